@@ -25,6 +25,7 @@ class Race:
     agree: Callable[[Any, Any], bool]
     share: float = 1  #: how much of the work a slow baseline does; its time is divided by this
     threads: bool = False  #: whether a side may use several, so that the wall clock must judge
+    one_pass: bool = False  #: whether the baseline only reads or writes its data once or twice
 
 
 def same_means(ours: Array, theirs: Array) -> bool:
