@@ -18,46 +18,46 @@ def refuse(name: str, rule: str, value: object) -> ValueError:
 
 def require(ok: Array, name: str, rule: str, values: Array) -> None:
     """Raise, quoting the first offender, unless every value is ok."""
-    if not ok.all():
+    if np.count_nonzero(ok) < ok.size:
         raise refuse(name, rule, values[~ok][0])
 
 
-def numbers(name: str, value: ArrayLike) -> Array:
+def numbers(name: str, value: ArrayLike, look_for_nan: bool = True) -> Array:
     """A numeric array with no missing value."""
-    if np.ma.is_masked(value):
+    if hasattr(value, "mask") and np.ma.is_masked(value):
         raise refuse(name, "have no missing values", "masked entries")
     try:
         array = np.asarray(value)
-        if array.dtype == object:
+        if array.dtype.kind == "O":
             array = array.astype(float)
     except (TypeError, ValueError, OverflowError) as error:
         raise refuse(name, "hold numbers, with no missing values", value) from error
     if array.dtype.kind not in "biuf":
         raise refuse(name, "hold numbers", array.ravel()[:3])
-    if array.dtype.kind == "f" and np.isnan(array).any():
+    if look_for_nan and array.dtype.kind == "f" and np.count_nonzero(np.isnan(array)):
         raise refuse(name, "have no missing values (NaN)", np.nan)
     return array
 
 
 def between(name: str, value: ArrayLike, low: float, high: float, ends: str = "()") -> Array:
     """Floats in an interval, whose `ends` are written as in mathematics: "()", "[]", "(]"."""
-    array = numbers(name, value).astype(float, copy=False)
-    for x in (array.min(), array.max()) if array.ndim and array.size else array.flat:
+    array = numbers(name, value, look_for_nan=False).astype(float, copy=False)
+    for x in _extremes(array):
         if not (low < x < high or (ends[0], x) == ("[", low) or (x, ends[1]) == (high, "]")):
-            raise refuse(name, f"lie in {ends[0]}{low:g}, {high:g}{ends[1]}", x)
+            raise refuse(name, f"lie in {ends[0]}{low:g}, {high:g}{ends[1]}", numbers(name, x))
     return array
 
 
 def number(name: str, value: float, low: float, high: float, ends: str = "()") -> float:
     """One float in an interval."""
-    if np.ndim(value):
+    if (array := between(name, value, low, high, ends)).ndim:
         raise refuse(name, "be one number", value)
-    return float(between(name, value, low, high, ends))
+    return float(array)
 
 
 def failure_chance(delta: ArrayLike) -> Array:
     """The δ of a certificate. From 0.5 up it is taken for a confidence typed in its place."""
-    array = numbers("delta", delta).astype(float)
+    array = numbers("delta", delta)
     rule = "be the chance of failure, below 0.5 (for 95% confidence, type delta=0.05)"
     require(array < 0.5, "delta", rule, array)
     return between("delta", array, 0, 0.5)
@@ -66,14 +66,9 @@ def failure_chance(delta: ArrayLike) -> Array:
 def whole(name: str, value: ArrayLike, low: int = 1, high: float = np.inf) -> Array:
     """Whole numbers from `low` to `high`. Floats such as (1 - 0.9993) * 10_000 count as whole."""
     array = numbers(name, value)
-    if (
-        array.dtype.kind != "f"
-        and array.size
-        and low <= int(array.min()) <= int(array.max()) <= high
-    ):
+    if array.dtype.kind != "f" and all(low <= x <= high for x in _extremes(array)):
         return array
-    if array.dtype.kind == "f":
-        nearest = array.round()
+    if array.dtype.kind == "f" and np.count_nonzero((nearest := array.round()) != array):
         slack = 1e-6 * (nearest != 0)  # a tiny number is a rate, and not a count of zero
         array = np.where(np.isclose(array, nearest, rtol=1e-14, atol=slack), nearest, array)
     ok = (array >= low) & (array <= high) & np.isfinite(array) & (array == np.floor(array))
@@ -82,13 +77,16 @@ def whole(name: str, value: ArrayLike, low: int = 1, high: float = np.inf) -> Ar
     return array
 
 
+def _extremes(array: Array) -> list[Any]:
+    """Entries that include the least and the greatest, or else a NaN."""
+    return [array.min().item(), array.max().item()] if array.size > 9 else array.ravel().tolist()
+
+
 def integer(name: str, value: int, low: int = 1, high: float = np.inf) -> int:
     """One whole number from `low` to `high`."""
-    if type(value) is int and low <= value <= min(high, 2**63):
-        return value
-    if np.ndim(value):
+    if (array := whole(name, value, low, high)).ndim:
         raise refuse(name, "be one number", value)
-    return int(whole(name, value, low, high))
+    return int(array)
 
 
 def one_of(name: str, value: str, *options: str) -> None:
