@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -78,9 +79,9 @@ def _report(args: argparse.Namespace) -> None:
         print(roster.fill(store, args.roster, args.column, args.scale))
 
 
-def _path(text: str) -> Path:
+def _path(text: str, with_make: str = "TO=folder") -> Path:
     if not text:
-        raise argparse.ArgumentTypeError("give a folder (with make: FROM=folder TO=folder)")
+        raise argparse.ArgumentTypeError(f"give a path (with make: {with_make})")
     return Path(text).expanduser()
 
 
@@ -124,7 +125,8 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(_grade, "grade a folder of submissions")
     runs_code(add)
-    add("--from", dest="source", type=_path, required=True, help="the submissions")
+    source = partial(_path, with_make="FROM=folder")
+    add("--from", dest="source", type=source, required=True, help="the submissions")
     add("--to", type=_path, required=True, help="the grades folder of this set")
     add("--jobs", type=_positive, help="submissions at a time (one per core)")
     add("--revert", action="store_true", help="count these files even if they were superseded")
@@ -135,7 +137,8 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(_report, "rewrite grades.csv and the feedback from the gradebook")
     add("--to", type=_path, required=True, help="the grades folder")
-    add("--roster", type=_path, help="a platform's gradebook export, to copy and fill in")
+    roster = partial(_path, with_make="ROSTER=export.csv")
+    add("--roster", type=roster, help="a platform's gradebook export, to copy and fill in")
     add("--column", default="", help="the heading of its column for this set")
     add("--scale", action="store_true", help="scale the scores to that column's points")
     return parser

@@ -13,7 +13,7 @@ from threading import Event
 from nbformat import NotebookNode
 
 from assignments import Ungradable
-from assignments.problem_set import HiddenTest
+from assignments.problem_set import HiddenTest, cell_name
 from assignments.running import kernel
 from assignments.running.kernel import Kernel, Limits, Outcome, Stopped
 from assignments.running.sandbox import Sandbox
@@ -142,7 +142,8 @@ class Runner:
                     cell.outputs.append(kernel.error(HIDDEN_FAILURE, HIDDEN_MESSAGE))
                     cell.metadata["pacnotes"]["hint"] = test.hint
 
-        notes = [f"{name} was stopped: {reason}" for (name, _), reason in stopped.items()]
+        called = {cell.id: _called(cell) for cell in cells}
+        notes = [f"{called[name]} was stopped: {reason}" for (name, _), reason in stopped.items()]
         errors = {line for cell in cells for line in _errors(cell.outputs)}
         notes += sorted(e for e in errors if e.startswith(("ModuleNotFoundError", "UsageError")))
         if tampered:
@@ -157,6 +158,12 @@ def _with_controls(tests: list[HiddenTest]) -> list[tuple[HiddenTest, bool]]:
     for control in (control for key, control in CONTROLS.items() if key in code):
         mixed.insert(random.randint(0, len(mixed)), (HiddenTest(control, ""), True))
     return mixed
+
+
+def _called(cell: NotebookNode) -> str:
+    """How a person can find the cell. One that the student added has no name."""
+    start = cell.source.strip().partition("\n")[0][:40]
+    return cell_name(cell) or f"the cell that starts {start!r}"
 
 
 def _errors(outputs: list[NotebookNode]) -> list[str]:

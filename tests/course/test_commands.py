@@ -31,6 +31,16 @@ def test_the_command_line_reports_mistakes_plainly(arguments, message):
 
 
 @pytest.mark.parametrize(
+    ("arguments", "missing"),
+    [(["mark"], "TO"), (["paper", "SET=ps1"], "TO"), (["grade", "SET=ps1", "TO=a"], "FROM")],
+)
+def test_a_missing_folder_is_asked_for_by_its_own_name(arguments, missing, capsys):
+    with pytest.raises(SystemExit):
+        main(make(*arguments))
+    assert f"(with make: {missing}=folder)" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
     ("options", "flags"),
     [([], []), (["SANDBOX=off", "TIMEOUT=90"], ["--timeout=90", "--no-sandbox"])],
 )

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from nbformat import v4
 
 from assignments import CHECKOUT, CourseError, inert, problem_set
 from assignments.grade import grade
@@ -167,6 +168,15 @@ def test_runaway_code_costs_only_its_question(tmp_path):
         assert marks(table[student]) == ["graded", "3", "0", "3", "0"]
         assert reason in table[student]["notes"]
         assert reason in feedback(tmp_path, student)
+
+
+@needs_bubblewrap
+def test_a_stopped_cell_of_the_students_own_is_named_by_its_first_line(tmp_path):
+    notebook = solved()
+    notebook.cells.insert(1, v4.new_code_cell("\nimport os  # <b>\nos._exit(1)"))
+    row = run(tmp_path, {"ann.ipynb": notebook})["ann"]
+    assert row["notes"] == "the cell that starts 'import os  # <b>' was stopped: it crashed Python"
+    assert "<b>" not in feedback(tmp_path, "ann")
 
 
 PROBE = """
