@@ -1,6 +1,5 @@
 """The binomial tail and its Chernoff exponent, computed and inverted safely at any size."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,16 +16,29 @@ def kl(q: Array, p: Array) -> Array:
     return special.rel_entr(q, p) + (special.xlog1py(1 - q, -q) - special.xlog1py(1 - q, -p))
 
 
-def invert_kl(q: Array, budget: Array) -> Array:
-    """The largest p with kl(q, p) ≤ budget."""
-    return bisect(lambda p: kl(q, p) >= budget, q, capped(q, np.sqrt(budget / 2)))
+def invert_kl(q: Array, budget: Array, ceiling: Any = 1) -> Array:
+    """The largest p with kl(q, p) ≤ budget, rounded up, or the `ceiling` if that is lower.
+
+    kl is convex in -ln(1 - p). So Newton's steps in that variable, begun above p, never pass it.
+    """
+    with np.errstate(all="ignore"):  # a NaN arises only where p is 1 or q, and fmin drops it
+        spare = (1 - q) * np.exp((scipy.special.xlogy(q, q) - budget) / (1 - q))  # as q ln p ≤ 0
+        pinsker = capped(q, np.sqrt(budget / 2))
+        p = np.fmin(np.minimum(pinsker, ceiling), 1 + 2**-52 - spare)
+        for _ in range(60):
+            excess = kl(q, p) - budget - 2e-15 * (p + budget)  # less what rounding may add to kl
+            step = (1 - p) * np.expm1(excess * p / (p - q))
+            p = np.fmin(p, np.nextafter(p - step, 1))
+            if not np.any(step > 1e-8 * (p - q) + 2e-16 * p):
+                break
+    return p
 
 
-def ln_tail(k: Any, m: Any, p: Any) -> Array:
-    """ln P[Binomial(m, p) ≤ k], for k < m."""
+def ln_tail(k: Any, m: Any, p: Any, level: Any = -np.inf) -> Array:
+    """ln P[Binomial(m, p) ≤ k], for k < m. A value that is plainly below `level` may be rough."""
     with np.errstate(all="ignore"):
         ln = np.log(scipy.special.betaincc(k + 1, m - k, p))
-        far = (ln < LN_TINY) & (p < 1)
+        far = (ln < LN_TINY) & (p < 1) & (level < LN_TINY)
         return np.where(far, _ln_far_tail(k, m, p), ln) if far.any() else ln
 
 
@@ -39,18 +51,13 @@ def invert_tail(k: Array, m: Array, ln_level: Array) -> Array:
     wrong = (k < m) & ~(np.abs(ln_tail(k, m, p) - ln_level) < 1e-8)
     if wrong.any():
         k, m, ln_level = k[wrong], m[wrong], ln_level[wrong]
-        ceiling = capped(k / m, np.sqrt(-ln_level / (2 * m)))
-        p[wrong] = bisect(lambda p: ln_tail(k, m, p) <= ln_level, k / m, ceiling)
+        low, high = k / m, capped(k / m, np.sqrt(-ln_level / (2 * m)))
+        for _ in range(60):
+            middle = (low + high) / 2
+            above = ln_tail(k, m, middle) <= ln_level
+            low, high = np.where(above, low, middle), np.where(above, middle, high)
+        p[wrong] = high
     return p
-
-
-def bisect(ruled_out: Callable[[Array], Array], low: Array, high: Array) -> Array:
-    """The point between `low` and `high` where `ruled_out` turns true, rounded up."""
-    for _ in range(60):
-        middle = (low + high) / 2
-        above = ruled_out(middle)
-        low, high = np.where(above, low, middle), np.where(above, middle, high)
-    return high
 
 
 def _ln_far_tail(k: Array, m: Array, p: Array) -> Array:

@@ -43,5 +43,5 @@ def loss_upper_bound(
     """
     mean, half = between("mean", mean, 0, 1, "[]"), failure_chance(delta) / 2
     bernstein = mean + empirical_bernstein_radius(variance, n_hypotheses, m, half)
-    chernoff = invert_kl(mean, (ln_size(n_hypotheses) - np.log(half)) / np.asarray(m, float))
-    return plain(np.minimum(bernstein, chernoff))
+    budget = (ln_size(n_hypotheses) - np.log(half)) / np.asarray(m, float)
+    return plain(invert_kl(mean, budget, ceiling=bernstein))

@@ -49,11 +49,7 @@ def paired_interval(
     m = points(m)
     a, b = count("only_first", only_first, m), count("only_second", only_second, m)
     n = count("only_first + only_second", a + b, m)
-    ln_models = ln_size(n_hypotheses)
-    if (ln_models == 0).any():
-        raise refuse("n_hypotheses", "be at least 2 in a comparison", 1)
-    ln_pairs = 2 * ln_models + np.log1p(-np.exp(-ln_models)) - np.log(2)
-    ln_d = np.log(failure_chance(delta)) - ln_pairs
+    ln_d = ln_pair_level(delta, n_hypotheses)
     least, most = 1 - invert_tail(m - n, m, ln_d - np.log(8)), invert_tail(n, m, ln_d - np.log(8))
 
     # Say that the difference is negative. θ is missed with probability d/4. Given n, `high` fails
@@ -61,7 +57,21 @@ def paired_interval(
     def highest(k: Array) -> Array:
         lead = 2 * invert_tail(k, n, ln_d - np.log(4)) - 1
         limit = lead * np.where(lead > 0, most, least)
-        better = (k < n) & (ln_tail(k, n, 0.5) <= ln_d - np.log(2))
-        return np.where(better, np.minimum(limit, 0), limit)
+        return np.where(beats(k, n, ln_d), np.minimum(limit, 0), limit)
 
     return plain(0 - highest(b)), plain(highest(a))
+
+
+def ln_pair_level(delta: ArrayLike, n_hypotheses: ArrayLike) -> Array:
+    """ln d, where d is each pair's share of δ."""
+    ln_models = ln_size(n_hypotheses)
+    if (ln_models == 0).any():
+        raise refuse("n_hypotheses", "be at least 2 in a comparison", 1)
+    ln_pairs = 2 * ln_models + np.log1p(-np.exp(-ln_models)) - np.log(2)
+    return np.log(failure_chance(delta)) - ln_pairs
+
+
+def beats(k: Array, n: Array, ln_d: Array) -> Array:
+    """Whether the model that errs at k of n telling points is the better, with a p-value ≤ d."""
+    level = ln_d - np.log(2)
+    return (k < n) & (ln_tail(k, n, 0.5, level) <= level)

@@ -19,7 +19,7 @@ from pacnotes.evaluation.result import percent
 STYLES: dict[str, Callable[[Any], str]] = {
     "risk": lambda bound: percent(bound) if bound < 1 else "says nothing",
     "points": lambda m: f"{m:,}",
-    "gap": lambda ends: gap_text(*ends),
+    "gap": gap_text,
     "p": lambda p: f"{p:.6f}" if p >= 1e-6 else "below 0.000001",
 }
 

@@ -13,62 +13,59 @@ LABELS = "hold labels, not probabilities or scores, nor one-hot columns (use pre
 
 
 class Column:
-    """Text and categories stay in their own library, which compares them far faster than NumPy."""
+    """It is `held` as an array of labels, as the codes of `categories`, or as a series of text.
+
+    The last two compare far faster than NumPy's objects, but only with a column of their `kind`.
+    """
+
+    held: Any
+    kind: Any = None
+    categories: Any = None
+    text = False
 
     def __init__(self, what: str, values: Any) -> None:
-        if hasattr(values, "predict"):
-            raise refuse(what, "be labels, such as model.predict(X), and not a model", values)
-        if np.ma.is_masked(values):
-            raise refuse(what, PRESENT, "masked entries")
         self.what, self.source, self.name = what, values, getattr(values, "name", None)
-        self.series: Any = None
-        self.kind: Any = None
-        self.categories: list[Any] | None = None
-        dtype = getattr(values, "dtype", None)
-        if not isinstance(values, list | tuple) and not isinstance(dtype, np.dtype):
+        dtype: Any = getattr(values, "dtype", None)
+        if hasattr(dtype, "is_numeric") and dtype.is_numeric():  # Polars; a null becomes NaN
+            self.source = values.to_numpy()
+        elif hasattr(values, "predict"):
+            raise refuse(what, "be labels, such as model.predict(X), and not a model", values)
+        elif hasattr(dtype, "ordered"):  # pandas
+            self.held = getattr(values, "array", values).codes
+            self.kind = self.categories = dtype.categories.tolist()
+            if self.held.min(initial=0) < 0:
+                raise refuse(what, PRESENT, np.nan)
+        elif not isinstance(dtype, np.dtype) and not isinstance(values, list | tuple):
             self._adopt(values)
-        self.size = len(self.array if self.series is None else self.series)
+        if self.kind is None:
+            self.held = self.array = _flat(what, self.source)
+        self.size, self.numeric = len(self.held), _holds(self.held, "biuf")
 
     def _adopt(self, values: Any) -> None:
         import narwhals.stable.v2 as nw
 
-        native = nw.from_native(values, allow_series=True, pass_through=True)
-        if isinstance(native, nw.DataFrame):
-            if len(native.columns) != 1:
-                raise refuse(self.what, f"be one column and {LABELS}", native.shape)
-            native = next(native.iter_columns())
-            self.name = native.name
-        if isinstance(native, nw.Series):
-            if native.is_null().any():
+        found = nw.from_native(values, allow_series=True, pass_through=True)
+        if isinstance(found, nw.DataFrame):
+            if len(found.columns) != 1:
+                raise refuse(self.what, f"be one column and {LABELS}", found.shape)
+            found = next(found.iter_columns())
+            self.source, self.name = found.to_native(), found.name
+        if isinstance(found, nw.Series):
+            if found.null_count():
                 raise refuse(self.what, PRESENT, None)
-            self.source = native.to_native()
-            if (dtype := native.dtype) in (nw.String, nw.Categorical, nw.Enum):
-                self.series, self.kind = native, (type(self.source), dtype)
-                if dtype != nw.String and not native.implementation.is_polars():
-                    self.categories = native.cat.get_categories().to_list()
+            if found.dtype in (nw.String, nw.Categorical, nw.Enum):
+                self.held, self.kind, self.text = found, (type(self.source), found.dtype), True
 
     @cached_property
     def array(self) -> Array:
-        try:
-            row = np.asarray(self.source)
-        except ValueError as error:
-            raise refuse(self.what, "be a flat list (give names in a dict)", self.source) from error
-        if row.dtype.kind in "US" and not isinstance(self.source, np.ndarray):
-            row = np.asarray(self.source, dtype=object)  # or a NaN would become the text "nan"
-        if row.ndim == 2 and row.shape[1] > 1:
-            raise refuse(self.what, f"have shape (m,) and {LABELS}", row.shape)
-        return column(self.what, row)
-
-    @property
-    def numeric(self) -> bool:
-        return self.series is None and self.array.dtype.kind in "biuf"
+        return np.asarray(self.source, object if self.text else None)
 
     def differs(self, other: "Column") -> Array:
         """Where the two columns disagree."""
         if self.kind and self.kind == other.kind:
             # Each library refuses some pairs, such as unlike categories, with an error of its own.
             with suppress(Exception):
-                return (self.series != other.series).to_numpy()
+                return np.asarray(self.held != other.held)
         try:
             return self.array != other.array
         except TypeError as error:  # pandas' NA is neither equal nor unequal
@@ -82,48 +79,85 @@ class Column:
         return self.source is other.source or np.shares_memory(self.array, other.array)
 
     def equals(self, label: Any) -> Array:
-        if self.series is not None and isinstance(label, str):
-            return self.series.is_in([label]).to_numpy()
+        if self.categories and label in self.categories:
+            return self.held == self.categories.index(label)
+        if self.text and isinstance(label, str):
+            return self.held.is_in([label]).to_numpy()
         return self.array == label
 
-    def labels(self, where: Array | slice = slice(None)) -> set[Any]:
+    def labels(self, where: Array | None = None) -> set[Any]:
         """The distinct labels, in the whole column or under a mask."""
-        if self.series is not None:
-            if isinstance(where, slice) and self.categories:  # a glance may show them all
-                glance = set(self.series.gather_every(self.size // 64 | 1).to_list())
-                if len(glance) == len(self.categories):
-                    return glance
-            rows = self.series if isinstance(where, slice) else self.series[np.flatnonzero(where)]
-            return set(rows.unique().to_list())
-        row = self.array[where]
-        if self.numeric and len(row):  # sorting numbers is faster than hashing them
-            row = np.sort(row)
-            row = np.append(row[:1], row[1:][row[1:] != row[:-1]])
+        values = self.held if where is None else self.held[np.flatnonzero(where)]
         try:
-            return set(row.tolist())
+            found = _distinct(values)
         except TypeError as error:
-            raise refuse(self.what, "hold one label in each row", row[0]) from error
+            raise refuse(self.what, "hold one label in each row", values[0]) from error
+        return {self.categories[code] for code in found} if self.categories else found
 
     def codes(self, labels: set[Any]) -> Array:
         """The column with its `labels` numbered from 0."""
         if self.numeric:
-            return np.searchsorted(sorted(labels), self.array)
+            present = sorted(_distinct(self.held))
+            ready = _holds(self.held, "bi") and present == list(range(len(present)))
+            return self.held if ready else np.searchsorted(present, self.held)
         number = {label: code for code, label in enumerate(sorted(labels, key=repr))}
         return np.fromiter(map(number.get, self.array.tolist()), np.intp)
 
     def strangers(self, labels: set[Any], wrong: Array) -> set[Any]:
         """Labels of ours that need a look, as they are not among `labels`, and so are `wrong`."""
-        if self.numeric:
-            row = self.array
+        if self.categories:
+            cleared = labels.issuperset(self.categories)
+        else:
             # Integers have no gaps or fractions, and a glance that finds y's labels, all and only,
             # rules out another coding. Any stranger is then just an error.
-            if row.dtype.kind != "f" and set(row[:: len(row) // 64 | 1].tolist()) == labels:
-                return set()
-            low, high = row.min().item(), row.max().item()
-            whole = row.dtype.kind != "f" or bool((row == np.rint(row)).all())
-            narrow = whole and high - low < len(labels)
-            if narrow and labels.issuperset(range(int(low), int(high) + 1)):
-                return set()
-        elif self.categories is not None and labels.issuperset(self.categories):
-            return set()
-        return self.labels(wrong) - labels
+            cleared = _holds(self.held, "biu") and _glance(self.held) == labels
+            cleared = cleared or (self.numeric and _spans(labels, self.held))
+        return set() if cleared else self.labels(wrong) - labels
+
+
+def _flat(what: str, values: Any) -> Array:
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        raise refuse(what, PRESENT, "masked entries")
+    text = isinstance(values, list) and {*map(type, values[:1] + values[-1:])} == {str}
+    try:
+        row = np.asarray(values, object if text else None)
+    except ValueError as error:
+        raise refuse(what, "be a flat list (give names in a dict)", values) from error
+    if row.dtype.kind in "US" and not isinstance(values, np.ndarray):
+        row = np.asarray(values, object)  # or a NaN would become the text "nan"
+    if row.ndim == 2 and row.shape[1] > 1:
+        raise refuse(what, f"have shape (m,) and {LABELS}", row.shape)
+    return column(what, row)
+
+
+def _holds(values: Any, kinds: str) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype.kind in kinds
+
+
+def _glance(values: Any) -> set[Any]:
+    step = len(values) // 64 | 1
+    if isinstance(values, np.ndarray):
+        return set(values[::step].tolist())
+    return set(values.gather_every(step).to_list())
+
+
+def _spans(labels: set[Any], numbers: Array) -> bool:
+    """Whether the numbers are whole, and everything from the least to the greatest is a label."""
+    low, high = numbers.min().item(), numbers.max().item()
+    if not high - low < len(labels) or not labels.issuperset(range(int(low), int(high) + 1)):
+        return False
+    return numbers.dtype.kind != "f" or bool((numbers == np.rint(numbers)).all())
+
+
+def _distinct(values: Any) -> set[Any]:
+    """Hashing every entry is slow, and to confirm what a glance shows is often enough."""
+    glance, series = _glance(values), not isinstance(values, np.ndarray)
+    if _holds(values, "biuf"):
+        if _spans(glance, values):
+            return glance
+        values = np.sort(values)
+        return {values[0].item(), *values[1:][values[1:] != values[:-1]].tolist()}
+    quick = values.implementation.is_polars() if series else _holds(values, "US")
+    if quick and len(glance) < 8 and sum((values == v).sum() for v in glance) == len(values):
+        return glance
+    return set(values.unique().to_list() if series else values.tolist())

@@ -62,11 +62,10 @@ def check_not_y(name: Hashable, row: Column, y: Column) -> None:
 
 def check_not_one_hot(rows: Sequence[Column], labels: set[Any]) -> None:
     """Two models may well be opposites, so two columns count only if named for the labels."""
-    if len(rows) < 2 or not all(row.numeric and row.array[0] in (0, 1) for row in rows):
-        return
-    endings = {re.split(r"[\W_]", str(row.name))[-1] for row in rows}
-    if len(rows) >= len(labels) > 2 or endings == set(map(str, labels)):
-        first_rows = sum(row.array[:1000].astype(float) for row in rows)
+    endings = {re.split(r"[\W_]", str(name))[-1] for name in {row.name for row in rows}}
+    suspect = len(rows) >= len(labels) > 2 or (len(rows) > 1 and endings == set(map(str, labels)))
+    if suspect and all(row.numeric and row.held[0] in (0, 1) for row in rows):
+        first_rows = sum(row.held[:1000].astype(float) for row in rows)
         if np.all(first_rows == 1) and any(row.labels() == {0, 1} for row in rows):
             raise ValueError(f"predictions must {LABELS}, but each row has a single 1")
 

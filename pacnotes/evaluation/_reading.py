@@ -43,23 +43,26 @@ class HeldOut:
         check_order({row.what: row.source for row in [self.y, *self.rows]})
         check_not_one_hot(self.rows, self.labels)
 
-    def each(self, summarise: Callable[[Column, Array], Any]) -> list[Any]:
-        """Summarise each candidate from its column and a mask of where it errs."""
+    def each(self, summarise: Callable[[Column, Array], Any]) -> tuple[Array, Array]:
+        """Each candidate's errors, and a summary of its column and the mask of where it errs."""
 
-        def one(name: Hashable, row: Column) -> Any:
+        def one(name: Hashable, row: Column) -> tuple[Any, Any]:
             wrong = row.differs(self.y)
-            if wrong.any():
+            if errors := np.count_nonzero(wrong):
                 check_labels(row, self.y, self.labels, wrong)
             else:
                 check_not_y(name, row, self.y)
             summary = summarise(row, wrong)
             vars(row).pop("array", None)  # it may be a large copy
-            return summary
+            return errors, summary
 
-        if self.m * len(self.rows) < 4_000_000 or self.m < 50_000:
-            return list(map(one, self.names, self.rows))
-        with ThreadPoolExecutor(2) as pool:  # long rows wait on memory, and can wait together
-            return list(pool.map(one, self.names, self.rows))
+        # A second thread pays for itself on long rows. Text takes twenty times as long as numbers.
+        work, K = self.m * (20 if self.y.text else 1), len(self.rows)
+        half = K // 2 if work >= 50_000 and work * K >= 4_000_000 else K
+        with ThreadPoolExecutor(1) as pool:
+            rest = pool.map(one, self.names[half:], self.rows[half:])
+            errors, summaries = zip(*map(one, self.names[:half], self.rows), *rest, strict=True)
+        return np.array(errors), np.array(summaries)
 
 
 def _candidates(what: str, data: Any, m: int | None) -> Iterable[tuple[Hashable, Any]]:
@@ -68,8 +71,9 @@ def _candidates(what: str, data: Any, m: int | None) -> Iterable[tuple[Hashable,
     if hasattr(type(data), "schema"):  # Polars, Arrow and the like
         import narwhals.stable.v2 as nw
 
-        frame = nw.from_native(data).lazy().collect()
-        return [(series.name, series.to_native()) for series in frame.iter_columns()]
+        frame = nw.from_native(data)
+        frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+        return [(name, frame.to_native()[name]) for name in frame.columns]
     if isinstance(data, str) or not hasattr(data, "__len__") or hasattr(data, "predict"):
         raise refuse(what, "be an array, a list, a mapping or a data frame, and not a model", data)
     if len(data) == 0:

@@ -19,61 +19,65 @@ from pacnotes.evaluation.result import Result, percent, rounded
 class Certificate(Result):
     """What held-out points guarantee about the best candidate."""
 
-    risk_bound: float  #: the upper limit on the winner's true value of `empirical_risk`
     metric: str  #: as given to `certify`, or "loss"
     positive: Any  #: the label that recall or precision speaks of
     anytime: bool
-    _limits: Callable[[Any, float], tuple[Array, Array]]  # of some rows, each side at δ
+    _limit: Callable[..., Array]  # of some rows at δ: the upper one, unless `lower=True`
+
+    @property
+    def risk_bound(self) -> float:
+        """The upper limit on the winner's true value of `empirical_risk`."""
+        return float(self._limit(self.index, self.delta))
 
     @property
     def interval(self) -> tuple[float, float]:
         """Two-sided limits on what `risk_bound` bounds, with δ/2 for each side."""
-        low, high = self._limits(self.index, self.delta / 2)
+        low, high = self._limits(self.index)
         return float(low), float(high)
+
+    def _limits(self, rows: Any) -> tuple[Array, Array]:
+        return self._limit(rows, self.delta / 2, lower=True), self._limit(rows, self.delta / 2)
 
     @property
     def _words(self) -> str:
         words = {"error": "error rate", "loss": "mean loss"}
         return words.get(self.metric, self.metric.replace("_", " "))
 
-    def _claim(self) -> str:
-        if self.metric == "error":
-            return f"{self._winner()} errs on at most {percent(self.risk_bound)} of new points"
+    def _text(self, risk: float, how: Any = math.ceil) -> str:
+        """A risk in the terms of the metric. By default it is rounded to the safe side."""
         if self.metric == "loss":
-            limit = rounded(self.risk_bound, decimals=4)
-            return f"{self._winner()} has a mean loss of at most {limit} on new points"
+            return rounded(risk, how, 4)
+        if self.metric == "error":
+            return percent(risk, how)
+        return percent(1 - risk, lambda value: -how(-value))
+
+    def _claim(self) -> str:
+        winner, limit = self._winner(), self._text(self.risk_bound)
+        if self.metric == "error":
+            return f"{winner} errs on at most {limit} of new points"
+        if self.metric == "loss":
+            return f"{winner} has a mean loss of at most {limit} on new points"
         scope = "" if self.positive is None else f" for the label “{self.positive}”"
         scope += " over the labels in y" if self.metric == "balanced_accuracy" else ""
-        limit = percent(1 - self.risk_bound, math.floor)
-        return f"the {self._words} of {self._winner()}{scope} is at least {limit} on new points"
+        return f"the {self._words} of {winner}{scope} is at least {limit} on new points"
 
     def _columns(self, rows: Array) -> dict[str, Any]:
-        risks, bounds = self.empirical_risks[rows], self._limits(rows, self.delta)[1]
+        seen = {self._words: [self._text(risk, round) for risk in self.empirical_risks[rows]]}
+        limits = map(self._text, self._limit(rows, self.delta))
         if self.metric == "error":
-            return {
-                "errors": self.errors[rows],
-                "error rate": [percent(risk, round) for risk in risks],
-                "risk at most": map(percent, bounds),
-            }
+            return {"errors": self.errors[rows], **seen, "risk at most": limits}
         if self.metric == "loss":
-            return {
-                "mean loss": [rounded(risk, round, 4) for risk in risks],
-                "at most": [rounded(bound, decimals=4) for bound in bounds],
-            }
-        return {
-            self._words: [percent(1 - risk, round) for risk in risks],
-            "at least": [percent(1 - bound, math.floor) for bound in bounds],
-            "errors in all": self.errors[rows],
-        }
+            return {**seen, "at most": limits}
+        return {**seen, "at least": limits, "errors in all": self.errors[rows]}
 
     def _intervals(self, rows: Array) -> tuple[str, Array, Array, Array]:
-        risks, (low, high) = self.empirical_risks[rows], self._limits(rows, self.delta / 2)
+        risks, (low, high) = self.empirical_risks[rows], self._limits(rows)
         if self.metric in ("error", "loss"):
             return self._words, risks, low, high
         return self._words, 1 - risks, 1 - high, 1 - low
 
     def _facts(self) -> tuple[list[str], dict[str, Any]]:
-        bounds = self._limits(slice(None), self.delta)[1]
+        bounds = self._limit(slice(None), self.delta)
         return ["risk_bound", "interval", "metric", "positive", "anytime"], {"risk_bound": bounds}
 
 
@@ -123,10 +127,9 @@ def certify(
         risks = (missed / sizes).mean(axis=1)
     ranking = np.lexsort((errors, -sizes[:, 0], risks))
     bound = anytime_upper_bound if anytime else risk_upper_bound
-    limits = partial(_count_limits, bound, missed, sizes)
-    risk_bound = float(limits(ranking[0], delta)[1])
+    limit = partial(_count_limit, bound, missed, sizes)
     shared = data.names, errors, risks, ranking, data.m, delta
-    return Certificate(*shared, risk_bound, metric, positive, bool(anytime), limits)
+    return Certificate(*shared, metric, positive, bool(anytime), limit)
 
 
 def certify_losses(
@@ -147,63 +150,69 @@ def certify_losses(
     if ends.shape != (2,) or not 0 < ends[1] - ends[0] < math.inf:
         raise refuse("loss_range", "be two finite numbers, (least, greatest)", loss_range)
     names, rows = read("losses", losses)
-    m, moments = rows[0].size, []
+    m = rows[0].size
     if m < 2:
         raise refuse("losses", "hold the loss at each of two or more points", m)
-    for row in rows:
-        values = numbers(row.what, row.array).astype(float, copy=False)
-        for extreme in values.min(), values.max():
-            if not ends[0] <= extreme <= ends[1]:
-                raise refuse(row.what, f"lie within loss_range={loss_range}", extreme)
-        values = values - ends[0] if ends[0] else values  # or the variance could cancel away
-        mean = values.mean()
-        moments.append((ends[0] + mean, max(values @ values - m * mean**2, 0) / (m - 1)))
-    means, variances = np.transpose(moments)
-    ranking = np.argsort(means, kind="stable")
-    limits = partial(_loss_limits, means, variances, m, ends)
-    risk_bound = float(limits(ranking[0], delta)[1])
-    shared = names, None, means, ranking, m, delta
-    return Certificate(*shared, risk_bound, "loss", None, False, limits)
+    low, high = ends.tolist()
+    sums, squares = np.transpose([_sums(row, low, high) for row in rows])
+    variances = np.maximum(squares - sums**2 / m, 0) / (m - 1)
+    scaled = np.minimum(sums / m / (high - low), 1), variances / (high - low) ** 2
+    limit = partial(_loss_limit, scaled, m, (low, high))
+    shared = names, None, low + sums / m, np.argsort(sums, kind="stable"), m, delta
+    return Certificate(*shared, "loss", None, False, limit)
 
 
-def _count(data: HeldOut, metric: str, positive: Any) -> list[Array]:
+def _count(data: HeldOut, metric: str, positive: Any) -> tuple[Array, Array, Array]:
     """Each candidate's errors, then its errors and points in each group that the metric uses."""
-    if metric in ("recall", "precision"):
-        if not any(np.isscalar(positive) and positive == label for label in data.labels):
-            shown = ", ".join(sorted(map(repr, data.labels))[:10])
-            raise refuse("positive", f"be a label that occurs in y ({shown})", positive)
-        positives = data.y.equals(positive)
     if metric == "balanced_accuracy":
         if len(data.labels) < 2:
             raise refuse("y", "hold two or more labels for a balanced accuracy", data.labels)
         classes = data.y.codes(data.labels)
         sizes = np.bincount(classes)
+        errors, missed = data.each(lambda _, w: np.bincount(classes.compress(w), None, len(sizes)))
+        return errors, missed, np.broadcast_to(sizes, missed.shape)
+    if metric in ("error", "accuracy"):
+        errors, sizes = data.each(lambda *_: data.m)
+        return errors, errors[:, None], sizes[:, None]
+    if not any(np.isscalar(positive) and positive == label for label in data.labels):
+        shown = ", ".join(sorted(map(repr, data.labels))[:10])
+        raise refuse("positive", f"be a label that occurs in y ({shown})", positive)
+    positives = data.y.equals(positive)
 
-    def count(row: Column, wrong: Array) -> tuple[Any, Any, Any]:
-        errors = np.count_nonzero(wrong)
-        if metric == "balanced_accuracy":
-            return errors, np.bincount(classes.compress(wrong), minlength=len(sizes)), sizes
-        if metric in ("recall", "precision"):
-            group = positives if metric == "recall" else row.equals(positive)
-            return errors, [np.count_nonzero(wrong & group)], [np.count_nonzero(group)]
-        return errors, [errors], [data.m]
+    def count(row: Column, wrong: Array) -> tuple[Any, Any]:
+        group = positives if metric == "recall" else row.equals(positive)
+        return np.count_nonzero(wrong & group), np.count_nonzero(group)
 
-    return [np.array(part) for part in zip(*data.each(count), strict=True)]
+    errors, counts = data.each(count)
+    return errors, counts[:, :1], counts[:, 1:]
 
 
-def _count_limits(
-    bound: Callable[..., Any], missed: Array, sizes: Array, rows: Any, delta: float
-) -> tuple[Array, Array]:
+def _count_limit(
+    bound: Any, missed: Array, sizes: Array, rows: Any, delta: float, lower: bool = False
+) -> Array:
     """Given which points fall in a group, its errors are binomial. An empty group says nothing."""
     k, n = missed[rows], sizes[rows]
-    upper = np.where(n > 0, bound([n - k, k], np.maximum(n, 1), delta, sizes.size), 1).mean(axis=-1)
-    return 1 - upper[0], upper[1]
+    each = bound(n - k if lower else k, np.maximum(n, 1), delta, sizes.size)
+    upper = np.where(n > 0, each, 1).mean(axis=-1)
+    return 1 - upper if lower else upper
 
 
-def _loss_limits(
-    means: Array, variances: Array, m: int, ends: Array, rows: Any, delta: float
-) -> tuple[Array, Array]:
-    span = ends[1] - ends[0]
-    mean = np.clip((means[rows] - ends[0]) / span, 0, 1)
-    upper = loss_upper_bound([1 - mean, mean], variances[rows] / span**2, m, delta, len(means))
-    return ends[1] - span * upper[0], ends[0] + span * upper[1]
+def _sums(row: Column, low: float, high: float) -> tuple[float, float]:
+    """Of the losses and of their squares, measured from `low` lest the variance cancel away."""
+    values = numbers(row.what, row.array, look_for_nan=False).astype(float, copy=False)
+    # Read as unsigned integers, floats from 0 up keep their order, and all others come above them.
+    if low or values.view(np.uint64).max() > np.float64(high).view(np.uint64):
+        for extreme in values.min(), values.max():
+            if not low <= numbers(row.what, extreme) <= high:
+                raise refuse(row.what, f"lie within loss_range=({low:g}, {high:g})", extreme)
+    values = values - low if low else values
+    return np.einsum("i->", values), values @ values
+
+
+def _loss_limit(
+    scaled: Any, m: int, ends: Any, rows: Any, delta: float, lower: bool = False
+) -> Array:
+    """A lower limit is an upper one with the range turned round."""
+    (means, variances), (start, stop) = scaled, ends[::-1] if lower else ends
+    mean = 1 - means[rows] if lower else means[rows]
+    return start + (stop - start) * loss_upper_bound(mean, variances[rows], m, delta, len(means))

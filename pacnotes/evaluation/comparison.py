@@ -3,12 +3,14 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pacnotes._checks import Array, refuse
 from pacnotes.bounds import paired_interval, paired_p_value
+from pacnotes.bounds.paired import beats, ln_pair_level
 from pacnotes.evaluation._reading import HeldOut, one_delta
 from pacnotes.evaluation.result import Result, percent, rounded
 
@@ -18,10 +20,18 @@ class Comparison(Result):
     """How much worse than the winner each candidate is."""
 
     worse: tuple[Hashable, ...]  #: the candidates whose risk is certainly above the winner's
-    gaps: Array  #: a row `(low, high)` for each candidate: limits on its risk minus the winner's
     p_value: float | None  #: for two models, the exact two-sided p-value of equal risks
     low: float | None  #: for two models, the lower limit on R(first) - R(second)
     high: float | None  #: and the upper limit
+    _alone: Array  # for each candidate, the points where it errs and the winner not, and conversely
+
+    @cached_property
+    def gaps(self) -> Array:
+        """A row `(low, high)` for each candidate: limits on its risk minus the winner's."""
+        theirs, winners = self._alone
+        gaps = np.transpose(paired_interval(theirs, winners, self.m, self.delta, len(self.names)))
+        gaps[self.index] = 0
+        return gaps
 
     def _claim(self) -> str:
         if self.p_value is None:
@@ -30,23 +40,20 @@ class Comparison(Result):
             named = [f"“{name}”" for name in self.worse[:3]]
             named += [f"{len(self.worse) - 3:,} more"] * (len(self.worse) > 3)
             return f"{self._winner()} has a lower risk than {' and '.join(named)}"
-        other, (low, high) = self.names[1 - self.index], self.gaps[1 - self.index]
+        other, gap = self.names[1 - self.index], gap_text(self.gaps[1 - self.index])
         test = f"p = {self.p_value:.4g}" if self.p_value > 1e-300 else "p < 1e-300"
         verdict = "is worse" if self.worse else "may be no worse"
         return (
-            f"the risk of “{other}” minus that of “{self.name}” is {gap_text(low, high)} "
+            f"the risk of “{other}” minus that of “{self.name}” is {gap} "
             f"percentage points, so “{other}” {verdict} ({test})"
         )
 
     def _columns(self, rows: Array) -> dict[str, Any]:
-        others = rows[1:]
+        verdicts = ["worse" if self.names[k] in self.worse else "open" for k in rows[1:]]
         return {
             "error rate": [percent(risk, round) for risk in self.empirical_risks[rows]],
-            "extra risk (%)": ["", *(gap_text(*self.gaps[k]) for k in others)],
-            "verdict": [
-                "winner",
-                *("worse" if self.names[k] in self.worse else "open" for k in others),
-            ],
+            "extra risk (%)": ["", *map(gap_text, self.gaps[rows[1:]])],
+            "verdict": ["winner", *verdicts],
         }
 
     def _intervals(self, rows: Array) -> tuple[str, Array, Array, Array]:
@@ -75,27 +82,20 @@ def compare(predictions: Any, y: Any, delta: float = 0.05) -> Comparison:
     K = len(data.names)
     if K < 2:
         raise refuse("predictions", "hold two or more candidates (for one, use certify)", K)
-    wrong = data.each(lambda _, mask: np.packbits(mask))
-    errors = np.array([_ones(bits) for bits in wrong])
+    errors, wrong = data.each(lambda _, mask: np.packbits(mask))
     ranking = np.argsort(errors, kind="stable")
-    winner = ranking[0]
-    both = np.array([_ones(bits & wrong[winner]) for bits in wrong])
-    alone = errors - both, errors[winner] - both
-    gaps = np.transpose(paired_interval(*alone, data.m, delta, K))
-    gaps[winner] = 0
-    worse = tuple(data.names[k] for k in ranking[1:] if gaps[k, 0] >= 0)
+    both = np.bitwise_count(wrong & wrong[ranking[0]]).sum(axis=1, dtype=np.int64)
+    alone = np.array([errors - both, errors.min() - both])
+    beaten = beats(alone[1], alone.sum(axis=0), ln_pair_level(delta, K))
+    worse = tuple(data.names[k] for k in ranking[beaten[ranking]])
     p_value = low = high = None
     if K == 2:
-        p_value = float(paired_p_value(*alone)[1 - winner])
-        low, high = (gaps[0] if winner else 0 - gaps[1, ::-1]).tolist()
+        a, b = errors - both.min()
+        p_value, (low, high) = paired_p_value(a, b), paired_interval(a, b, data.m, delta)
     shared = data.names, errors, errors / data.m, ranking, data.m, delta
-    return Comparison(*shared, worse, gaps, p_value, low, high)
+    return Comparison(*shared, worse, p_value, low, high, alone)
 
 
-def gap_text(low: float, high: float) -> str:
+def gap_text(ends: Any) -> str:
     """Limits on a difference of risks, in percentage points."""
-    return f"{rounded(100 * low, math.floor)} to {rounded(100 * high)}"
-
-
-def _ones(bits: Array) -> int:
-    return int(np.bitwise_count(bits).sum(dtype=np.int64))
+    return f"{rounded(100 * ends[0], math.floor)} to {rounded(100 * ends[1])}"

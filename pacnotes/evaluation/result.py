@@ -63,6 +63,8 @@ class Result(ABC):
         """The table and the statement, as Markdown."""
         return self.table(top)._repr_markdown_()
 
+    _repr_markdown_ = to_markdown
+
     def to_dict(self) -> dict[str, Any]:
         """The answer and every candidate's numbers, in types that `json.dumps` takes."""
         summary, each = self._facts()
@@ -96,9 +98,6 @@ class Result(ABC):
 
     def _repr_html_(self) -> str:
         return self.table()._repr_html_()
-
-    def _repr_markdown_(self) -> str:
-        return self.to_markdown()
 
     def _top(self, top: int) -> Array:
         return self.ranking[: integer("top", top)]

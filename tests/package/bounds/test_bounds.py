@@ -93,6 +93,25 @@ def test_a_count_computed_from_an_accuracy_is_whole(m):
     assert (from_accuracy == bounds.risk_upper_bound(k, m, 0.05)).all()
 
 
+def test_the_kl_limit_is_tight_and_never_below_the_truth():
+    rng = np.random.default_rng(0)
+    m = np.ceil(10 ** rng.uniform(0, 12, 600))
+    few, ln_2s = np.floor(m ** rng.random(600)) - 1, (2 ** rng.uniform(0, 12, 600)).astype(int)
+    k = np.where(rng.random(600) < 0.5, few, m - 1 - few)
+    limits = bounds.risk_upper_bound(k, m, 0.05, [2 ** int(n) for n in ln_2s], "kl")
+
+    def excess(k, m, n, p):
+        k, m, p = map(mpmath.mpf, (k, m, p))
+        terms = [x * mpmath.log(x / mean) for x, mean in [(k, m * p), (m - k, m - m * p)] if x]
+        return sum(terms) - mpmath.log(20 * 2 ** int(n))
+
+    with mpmath.workdps(50):
+        for case, p in zip(zip(k, m, ln_2s, strict=True), limits, strict=True):
+            rate = case[0] / case[1]
+            assert p == 1 or excess(*case, p) >= 0
+            assert excess(*case, p - 1e-3 * (p - rate) - 1e-14 * p) < 0
+
+
 def test_bounds_broadcast():
     radii = bounds.uniform_radius([[2], [3**1000]], [10, 100, 1000], 0.1)
     assert radii.shape == (2, 3) and radii[1, 2] == bounds.uniform_radius(3**1000, 1000, 0.1)

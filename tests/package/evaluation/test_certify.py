@@ -105,6 +105,7 @@ def test_losses_adapt_to_the_variance_and_follow_their_range():
     moved = pn.certify_losses(losses[:, None] * 50 - 7, loss_range=(-7, 43))
     assert moved.risk_bound == pytest.approx(50 * best.risk_bound - 7)
     assert moved.interval == pytest.approx(50 * np.array(best.interval) - 7)
+    assert pn.certify_losses(-np.log([1, 1, 0.5])).empirical_risk == pytest.approx(np.log(2) / 3)
     pair = pn.certify_losses({"worse": losses + 0.1, "better": losses})
     assert pair.name == "better"
     assert pair.risk_bound == pytest.approx(pn.certify_losses(losses, delta=0.025).risk_bound)
@@ -157,6 +158,9 @@ def test_the_table_is_ranked_rounds_up_and_keeps_names_as_text():
         (lambda: pn.compare(0 * Y, Y), "two or more candidates"),
         (lambda: pn.certify_losses([0.2, 1.5]), "loss_range.* got 1.5"),
         (lambda: pn.certify_losses([0.2, np.nan]), "missing"),
+        (lambda: pn.certify_losses([-0.0, -5e-324]), "loss_range.* got -5e-324"),
+        (lambda: pn.certify_losses([0.2, np.nextafter(1, 2)], (-7, 1)), "loss_range"),
+        (lambda: pn.certify_losses([0.2, -np.nan], (-1, 1)), "missing"),
         (lambda: pn.certify_losses(["0.2", "a"]), "hold numbers"),
         (lambda: pn.certify_losses([0.2]), "two or more points"),
         (lambda: pn.certify_losses(Y, 0.05), "loss_range must be two"),

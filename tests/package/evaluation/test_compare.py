@@ -34,6 +34,15 @@ def test_many_models_pay_for_every_pair():
     assert result.table()["verdict"] == ["winner", "open", "worse", "worse"]
 
 
+@pytest.mark.parametrize("delta", [0.25, 0.125, 0.05, 2**-10, 1e-200])
+def test_worse_means_a_gap_that_starts_at_zero_or_above(delta):
+    for a, b in [*np.ndindex(14, 4), (660, 0), (670, 0), (700, 9)]:
+        result = pn.compare([errs_at(0, a + 1), errs_at(a, a + b + 1)], Y, delta)
+        loser = 1 - result.index
+        assert (result.worse == (loser,)) == (result.gaps[loser, 0] >= 0)
+        assert [result.low, result.high] == (result.gaps[0] - result.gaps[1, ::-1]).tolist()
+
+
 def test_equally_good_models_are_rarely_called_worse():
     rng, y = np.random.default_rng(0), Y[:200]
     called = [bool(pn.compare(y ^ (rng.random((6, 200)) < 0.3), y, 0.3).worse) for _ in range(600)]

@@ -100,6 +100,22 @@ def test_long_columns_are_counted_and_checked_like_short_ones():
         pn.certify(models | {"signs": 2 * y - 1}, y)
 
 
+@pytest.mark.parametrize("library", [*LIBRARIES, "numpy"])
+def test_one_stray_label_in_long_columns_is_found(library):
+    y = WORDS[np.arange(50_000) % 3].astype("U5")
+    said = np.roll(y, 1)
+    stray = np.where(np.arange(50_000) == 1234, "Dog", said)
+    rare = np.where(np.arange(50_000) == 1234, "dog ", y)
+    frame = {"a": said, "b": said, "c": said, "d": said, "stray": stray, "y": y, "rare": rare}
+    frame = frame if library == "numpy" else LIBRARIES[library](pd.DataFrame(frame))
+    models = {name: frame[name] for name in "abcd"}
+    assert pn.certify(models, frame["y"]).errors.tolist() == [(said != y).sum()] * 4
+    with pytest.raises(ValueError, match="'stray' must spell 'dog'"):
+        pn.certify(models | {"stray": frame["stray"]}, frame["y"])
+    with pytest.raises(ValueError, match="y must spell 'dog' in one way"):
+        pn.certify(models, frame["rare"])
+
+
 def test_a_lazy_frame_is_collected():
     assert pn.certify(pl.from_pandas(FRAME).lazy().drop("kind"), Y).name == "c"
 
