@@ -109,10 +109,10 @@
     return (how(value * 10 ** decimals) / 10 ** decimals).toFixed(decimals);
   }
   const STYLES = {
-    risk: (bound) => (bound < 1 ? `${rounded(100 * bound, ceil)}%` : "says nothing"),
-    points: (m) => BigInt(m).toLocaleString("en"),
-    gap: ([low, high]) => `${rounded(100 * low, floor)} to ${rounded(100 * high, ceil)}`,
-    p: (p) => (p >= 1e-6 ? p.toFixed(6) : "below 0.000001"),
+    bound: (bound) => (bound < 1 ? `${rounded(100 * bound, ceil)}%` : "says nothing"),
+    size: (m) => BigInt(m).toLocaleString("en"),
+    interval: ([low, high]) => `${rounded(100 * low, floor)} to ${rounded(100 * high, ceil)}`,
+    value: (p) => (p >= 1e-6 ? p.toFixed(6) : "below 0.000001"),
   };
 
   // A field's number (its logarithm, for n_hypotheses), and Python code for it.
@@ -161,7 +161,7 @@
         const cell = table.rows[i + 1].cells[1];
         cell.textContent = STYLES[row.style](value);
         cell.dataset.value = JSON.stringify(value);
-        const given = (row.takes.length ? row.takes : Object.keys(code)).map((k) => `${k}=${code[k]}`);
+        const given = Object.keys(code).filter((k) => row.takes.includes(k)).map((k) => `${k}=${code[k]}`);
         given.push(...Object.entries(row.fixed).map(([k, text]) => `${k}="${text}"`));
         return `pn.bounds.${row.function}(${given.join(", ")})`;
       }).join("\n");

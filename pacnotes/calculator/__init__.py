@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from html import escape
 from typing import Any
 
@@ -17,10 +16,10 @@ from pacnotes.evaluation.comparison import gap_text
 from pacnotes.evaluation.result import percent
 
 STYLES: dict[str, Callable[[Any], str]] = {
-    "risk": lambda bound: percent(bound) if bound < 1 else "says nothing",
-    "points": lambda m: f"{m:,}",
-    "gap": gap_text,
-    "p": lambda p: f"{p:.6f}" if p >= 1e-6 else "below 0.000001",
+    "bound": lambda bound: percent(bound) if bound < 1 else "says nothing",
+    "size": lambda m: f"{m:,}",
+    "interval": gap_text,
+    "value": lambda p: f"{p:.6f}" if p >= 1e-6 else "below 0.000001",
 }
 
 
@@ -40,7 +39,7 @@ class Calculator:
             raise ValueError(PROBLEMS["excess"])
         rows, calls = [], []
         for answer in form.answers:
-            given: dict[str, Any] = {name: read[name] for name in answer.takes or read}
+            given: dict[str, Any] = {name: read[name] for name in read if name in answer.takes}
             given |= {name: (text, f'"{text}"') for name, text in answer.fixed.items()}
             try:
                 value = getattr(bounds, answer.function)(**{k: v for k, (v, _) in given.items()})
@@ -62,9 +61,8 @@ class Calculator:
         )
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        table = self.answer(self.start)[0]
         note = "; ".join(f"{field.label}: {field.start}" for field in self.form.fields) + "."
-        still = Table(table.header, table.rows, note)
+        still = Table(self.form.header, self.answer(self.start)[0].rows, note)
         data = {"text/plain": repr(still), "text/markdown": still._repr_markdown_()}
         build = os.environ.get("PACNOTES_BUILD")
         if build == "html":
@@ -95,7 +93,7 @@ class Calculator:
             'autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false"></label>'
             for field in self.form.fields
         )
-        form = escape(json.dumps(asdict(self.form) | {"problems": PROBLEMS}))
+        form = escape(json.dumps(vars(self.form) | {"problems": PROBLEMS}, default=vars))
         return (
             f'<div class="pn-calculator mathjax_ignore" data-form="{form}">'
             f'<div class="pn-fields">{boxes}</div>{self._view(self.start)}'

@@ -37,44 +37,42 @@ class Field:
         text = unicodedata.normalize("NFKC", text).strip().lower()
         text = text.replace("−", "-").replace("**", "^")
         if self.whole and "%" in text:
-            raise self.error(PROBLEMS["percent"])
+            raise self.error("percent")
         if self.whole and re.fullmatch(r"[1-9][0-9]{0,2}(\.[0-9]{3})+", text):
-            raise self.error(PROBLEMS["ambiguous"])
+            raise self.error("ambiguous")
         value, code = self._evaluate(text)
         fits = value >= self.low and (self.high is None or value <= self.high)
         if not fits or (self.whole and value % 1):
-            raise self.error(self.rule)
+            raise self.error("rule")
         if self.whole and value < 1e15:
             value = int(value)
         return value, code or repr(value)
 
     def error(self, problem: str) -> ValueError:
-        return ValueError(f"{self.label}: {problem}")
+        return ValueError(f"{self.label}: {PROBLEMS.get(problem, self.rule)}")
 
     def _evaluate(self, text: str) -> tuple[float, str]:
-        first, sign, second = [*re.split(r"([\^/])", text.removesuffix("%"), maxsplit=1), "", ""][
-            :3
-        ]
+        first, sign, second = re.split(r"([\^/]|$)", text.removesuffix("%"), maxsplit=1)
         a, b = self._decimal(first), self._decimal(second) if sign else 1.0
         if sign == "^":
             if "%" in text or a < 1 or a % 1 or b % 1:
-                raise self.error(PROBLEMS["unread"])
+                raise self.error("unread")
             if b * math.log(a) > MAX_LN:
-                raise self.error(PROBLEMS["huge"])
+                raise self.error("huge")
             if b >= 0:
                 return int(a) ** int(b), f"{a:.0f}**{b:.0f}"
         if b == 0:
-            raise self.error(PROBLEMS["unread"])
+            raise self.error("unread")
         value = a**b if sign == "^" else a / b
         if math.isinf(value):
-            raise self.error(PROBLEMS["huge"])
+            raise self.error("huge")
         return float(f"{value / (100 if '%' in text else 1):.15g}"), ""
 
     def _decimal(self, text: str) -> float:
         text = text.strip()
         text = re.sub("[,_ ']", "", text) if re.fullmatch(GROUPED, text) else text.replace(",", ".")
         if not re.fullmatch(DECIMAL, text):
-            raise self.error(PROBLEMS["unread"])
+            raise self.error("unread")
         if math.isinf(float(text)):
-            raise self.error(PROBLEMS["huge"])
+            raise self.error("huge")
         return float(text)

@@ -1,26 +1,26 @@
 """What each calculator asks, and which calls to `pacnotes.bounds` answer it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from inspect import signature
 
+from pacnotes import bounds
 from pacnotes.calculator.fields import Field
 
 
-@dataclass(frozen=True)
 class Answer:
-    """A row of the result: a call with the form's fields, or those it `takes`, and `fixed`."""
+    """A row of the result: a call with the fields that the function `takes`, and `fixed` text."""
 
-    label: str
-    function: str
-    style: str  #: "risk", "points", "gap" or "p"
-    fixed: dict[str, str] = field(default_factory=dict)
-    takes: tuple[str, ...] = ()
+    def __init__(self, label: str, function: str, **fixed: str) -> None:
+        self.label, self.function, self.fixed = label, function, fixed
+        self.style = function.split("_")[-1]  #: "bound", "size", "interval" or "value"
+        self.takes = list(signature(getattr(bounds, function)).parameters)
 
 
 @dataclass(frozen=True)
 class Form:
-    fields: tuple[Field, ...]
+    fields: list[Field]
     header: tuple[str, str]
-    answers: tuple[Answer, ...]
+    answers: list[Answer]
     among_m: tuple[str, ...] = ()  #: the counts whose sum cannot exceed m
 
 
@@ -38,81 +38,61 @@ def _share(name: str, label: str, start: str) -> Field:
     return Field(name, label, start, False, 1e-6, 0.999999, rule)
 
 
-POINTS = "Points m"
-DELTA = Field(
-    "delta",
-    "Chance of failure δ",
-    "5%",
-    False,
-    1e-300,
-    0.499999999999999,
-    "type a chance above 0 and below 50%. For 95% confidence, type 5%.",
-)
-RISK = Field(
-    "expected_error", "Expected error rate", "5%", False, 0, 1, "type a share from 0% to 100%."
-)
+CHANCE = "type a chance above 0 and below 50%. For 95% confidence, type 5%."
+DELTA = Field("delta", "Chance of failure δ", "5%", False, 1e-300, 0.499999999999999, CHANCE)
+SHARE = "type a share from 0% to 100%."
+CONSISTENT = "Any hypothesis with no training error has risk at most ε"
 
 FORMS = {
     "risk": Form(
-        (
+        [
             _count("errors", "Errors", "23"),
-            _count("m", POINTS, "1,850", low=1),
+            _count("m", "Points m", "1,850", low=1),
             _choices("Models tried, or |H|", "7"),
             DELTA,
-        ),
+        ],
         ("method", "risk at most"),
-        (
-            Answer("binomial", "risk_upper_bound", "risk"),
-            Answer("kl", "risk_upper_bound", "risk", {"method": "kl"}),
-            Answer("Hoeffding", "risk_upper_bound", "risk", {"method": "hoeffding"}),
-            Answer("anytime", "anytime_upper_bound", "risk"),
-        ),
+        [
+            Answer("binomial", "risk_upper_bound"),
+            Answer("kl", "risk_upper_bound", method="kl"),
+            Answer("Hoeffding", "risk_upper_bound", method="hoeffding"),
+            Answer("anytime", "anytime_upper_bound"),
+        ],
         among_m=("errors",),
     ),
     "pair": Form(
-        (
+        [
             _count("only_first", "Only A errs", "14"),
             _count("only_second", "Only B errs", "2"),
-            _count("m", POINTS, "719", low=1),
+            _count("m", "Points m", "719", low=1),
             _choices("Models tried", "2", low=2),
             DELTA,
-        ),
+        ],
         ("A against B", "answer"),
-        (
-            Answer("R(A) − R(B), in percentage points", "paired_interval", "gap"),
-            Answer(
-                "p-value of this pair alone",
-                "paired_p_value",
-                "p",
-                takes=("only_first", "only_second"),
-            ),
-        ),
+        [
+            Answer("R(A) − R(B), in percentage points", "paired_interval"),
+            Answer("p-value of this pair alone", "paired_p_value"),
+        ],
         among_m=("only_first", "only_second"),
     ),
     "plan": Form(
-        (
+        [
             _share("margin", "Margin", "1%"),
-            RISK,
+            Field("expected_error", "Expected error rate", "5%", False, 0, 1, SHARE),
             _choices("Models to try", "1"),
             DELTA,
             _share("assurance", "Assurance", "90%"),
-        ),
+        ],
         ("goal", "points"),
-        (Answer("The bound is within the margin of the error rate", "holdout_size", "points"),),
+        [Answer("The bound is within the margin of the error rate", "holdout_size")],
     ),
     "size": Form(
-        (_choices("Class size |H|", "3^20"), _share("epsilon", "Accuracy ε", "10%"), DELTA),
+        [_choices("Class size |H|", "3^20"), _share("epsilon", "Accuracy ε", "10%"), DELTA],
         ("with probability 1 − δ", "points"),
-        (
-            Answer(
-                "Any hypothesis with no training error has risk at most ε",
-                "consistent_sample_size",
-                "points",
-            ),
-            Answer(
-                "Every empirical risk is within ε of the true risk", "uniform_sample_size", "points"
-            ),
-            Answer("ERM is within ε of the best in the class", "agnostic_sample_size", "points"),
-        ),
+        [
+            Answer(CONSISTENT, "consistent_sample_size"),
+            Answer("Every empirical risk is within ε of the true risk", "uniform_sample_size"),
+            Answer("ERM is within ε of the best in the class", "agnostic_sample_size"),
+        ],
     ),
 }

@@ -1,27 +1,16 @@
 """Questions that are answered in Python, and so only in a notebook."""
 
-import dis
 import inspect
 import textwrap
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from pacnotes.exercises.verdicts import BLANK, RIGHT, Question, Verdict
-
-
-def _is_unwritten(answer: Any) -> bool:
-    """Whether this is a function whose body is still `...`."""
-    return isinstance(answer, FunctionType) and all(
-        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname.endswith("_CONST") and step.argval in (None, ...))
-        for step in dis.get_instructions(answer)
-    )
+from pacnotes.exercises.verdicts import RIGHT, Question, Verdict
 
 
 def _same(got: Any, expected: Any) -> bool:
@@ -79,8 +68,6 @@ class Function(Question):
         return "".join(f"\n    {name} = {_shown(value)}" for name, value in named)
 
     def judge(self, answer: Any) -> Verdict:
-        if _is_unwritten(answer):
-            return BLANK
         if not callable(answer):
             return Verdict("wrong", "Give the function itself: its name, with no brackets.")
         for case in self.cases:
@@ -118,8 +105,6 @@ class Example(Question):
     label: str = ""
 
     def judge(self, answer: Any) -> Verdict:
-        if _is_unwritten(answer):
-            return BLANK
         try:
             self.test(answer)
         except AssertionError as error:

@@ -1,5 +1,6 @@
 """Run a solution apart from the reader's work, and check answers against it."""
 
+import dis
 import traceback
 from collections.abc import Callable
 from types import FunctionType
@@ -18,18 +19,24 @@ class Exercise:
 
     def check(self, *unnamed: Any, **answers: Any) -> Report:
         """Say which answers are right. A mistake in an answer is reported, and never raised."""
-        verdicts = {
-            name: _judge(question, answers.get(name, ...))
-            for name, question in self._questions.items()
-        }
+        verdicts = {name: _judge(q, answers.get(name, ...)) for name, q in self._questions.items()}
         names = ", ".join(f"{name}=..." for name in self._questions)
         for name in [*answers, *(["An answer with no name"] if unnamed else [])]:
             verdicts.setdefault(name, Verdict("wrong", f"This exercise asks for {names}"))
         return Report(self._questions, verdicts)
 
 
+def _is_unwritten(function: FunctionType) -> bool:
+    """Whether its body is still `...`."""
+    return all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
+        or (step.opname.endswith("_CONST") and step.argval in (None, ...))
+        for step in dis.get_instructions(function)
+    )
+
+
 def _judge(question: Question, answer: Any) -> Verdict:
-    if answer is ...:
+    if answer is ... or (isinstance(answer, FunctionType) and _is_unwritten(answer)):
         return BLANK
     try:
         return question.judge(answer)

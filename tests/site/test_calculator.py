@@ -76,12 +76,12 @@ def test_it_agrees_with_the_package(name, n, site, visit):
             assert arguments(call) == arguments(python_call), typed
             value, truth = json.loads(value), eval(call, {"pn": pn})
             # A difference of risks is a difference of numbers near 1, so its error is absolute.
-            floor = 1e-12 if answer.style == "gap" else 1e-300
+            floor = 1e-12 if answer.style == "interval" else 1e-300
             assert value == pytest.approx(truth, rel=1e-7, abs=floor), call
             # The two languages round an exact half differently, and print huge floats differently.
-            if answer.style != "p" and np.max(value) < 2**53:
+            if answer.style != "value" and np.max(value) < 2**53:
                 assert text == STYLES[answer.style](value), call
-            if answer.style == "points" and truth < 1e9:
+            if answer.style == "size" and truth < 1e9:
                 assert value == truth, call
     assert answered > n / 2
 
