@@ -1,5 +1,6 @@
 """Races for the calls that judge a user's own models, beside plain pandas, NumPy and SciPy."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -47,6 +48,7 @@ def frames(K: int, m: int) -> Iterator[Race]:
             [lambda: limit(min(count(models[name], truth) for name in names), m, DELTA / K)],
             np.allclose,
             threads=True,
+            one_pass=True,
         )
 
     for kind, frame in [
@@ -105,7 +107,83 @@ def questions(K: int, m: int) -> Iterator[Race]:
             [theirs],
             np.allclose,
             threads=True,
+            one_pass=theirs in (recall, bernstein),
         )
+
+
+def formulas(n: int) -> Iterator[Race]:
+    """`uniform_radius` stands for all the closed forms, which share their checks."""
+    bounds, m = pn.bounds, np.arange(100, 100 + n)
+    a, b, ln = m // 10, m // 20, math.log(2 / DELTA)
+    sizes, few = m[: n // 10].tolist(), slice(0, None, n // 200)
+
+    def kl_limit(q: float, budget: float) -> float:
+        def excess(p: float) -> float:
+            return q * math.log(q / p) + (1 - q) * math.log((1 - q) / (1 - p)) - budget
+
+        return optimize.brentq(excess, q, 1 - 1e-12)
+
+    def loss_limits() -> Array:
+        q, size = (a / m)[few], m[few]
+        bernstein = q + np.sqrt(0.02 * (ln + math.log(2)) / size)
+        bernstein += 7 * (ln + math.log(2)) / (3 * (size - 1))
+        return np.minimum(bernstein, list(map(kl_limit, q, ln / size)))
+
+    def paired() -> Array:
+        n = a + b
+        rates = 1 - limit(m - n, m, DELTA / 8), limit(n, m, DELTA / 8)
+        ends = []
+        for k in b, a:
+            lead = 2 * limit(k, n, DELTA / 4) - 1
+            end = lead * np.where(lead > 0, rates[1], rates[0])
+            ends.append(np.where(stats.binom.cdf(k, n, 0.5) <= DELTA / 2, np.minimum(end, 0), end))
+        return np.array([-ends[0], ends[1]])
+
+    yield Race(
+        f"`uniform_radius`, {len(sizes):,} single calls; `math`",
+        lambda: [bounds.uniform_radius(1000, m, DELTA) for m in sizes],
+        [lambda: [math.sqrt(math.log(2 * 1000 / DELTA) / (2 * m)) for m in sizes]],
+        np.allclose,
+    )
+    yield Race(
+        f"`uniform_radius`, {n:,} values; NumPy",
+        lambda: bounds.uniform_radius(1000, m, DELTA),
+        [lambda: np.sqrt(np.log(2 * 1000 / DELTA) / (2 * m))],
+        np.allclose,
+        one_pass=True,
+    )
+    yield Race(
+        f"Binomial bounds, {len(sizes):,} single calls; SciPy",
+        lambda: [bounds.risk_upper_bound(m // 20, m, DELTA) for m in sizes],
+        [lambda: [limit(m // 20, m, DELTA) for m in sizes]],
+        np.allclose,
+    )
+    yield Race(
+        f"kl bounds, {n:,} values; SciPy's root finder",
+        lambda: bounds.risk_upper_bound(a, m, DELTA / 2, method="kl")[few],
+        [lambda: list(map(kl_limit, (a / m)[few], ln / m[few]))],
+        np.allclose,
+        share=200 / n,
+    )
+    yield Race(
+        f"`loss_upper_bound`, {n:,} values; SciPy's root finder",
+        lambda: bounds.loss_upper_bound(a / m, 0.01, m, DELTA)[few],
+        [loss_limits],
+        np.allclose,
+        share=200 / n,
+    )
+    yield Race(
+        f"`paired_interval`, {n:,} values; SciPy",
+        lambda: bounds.paired_interval(a, b, m, DELTA),
+        [paired],
+        np.allclose,
+    )
+    yield Race(
+        f"`paired_p_value`, {n:,} values; SciPy",
+        lambda: bounds.paired_p_value(a, b),
+        [lambda: np.minimum(2 * stats.binom.cdf(b, a + b, 0.5), 1)],
+        lambda ours, theirs: np.allclose(ours, theirs, atol=1e-200),
+    )
 
 
 def planning(margin: float) -> Race:
@@ -146,5 +224,6 @@ def races(x: int) -> Iterator[Race]:
     """Every race, with its leading size multiplied by x."""
     yield from frames(10, 100_000 * x)
     yield from questions(10, 100_000 * x)
+    yield from formulas(10_000 * x)
     yield planning(0.01 if x == 1 else 0.003)
     yield anytime(10_000 * x)

@@ -37,7 +37,10 @@ def invert_kl(q: Array, budget: Array, ceiling: Any = 1) -> Array:
 def ln_tail(k: Any, m: Any, p: Any, level: Any = -np.inf) -> Array:
     """ln P[Binomial(m, p) ≤ k], for k < m. A value that is plainly below `level` may be rough."""
     with np.errstate(all="ignore"):
-        ln = np.log(scipy.special.betaincc(k + 1, m - k, p))
+        special, a, b = scipy.special, k + 1, m - k
+        # The first is ten times as slow. The second rounds 1 - p, which costs up to m / 10^16.
+        large = np.count_nonzero(m > 1e6)
+        ln = np.log(special.betaincc(a, b, p) if large else special.betainc(b, a, 1 - p))
         far = (ln < LN_TINY) & (p < 1) & (level < LN_TINY)
         return np.where(far, _ln_far_tail(k, m, p), ln) if far.any() else ln
 

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -39,10 +39,7 @@ def holdout_size(
 def _size(margin: float, risk: float, ln_level: float, assurance: float) -> int:
     if -ln_level > 2e13 * margin**2:
         raise refuse("margin", "be wide enough to need at most 10**13 points by Hoeffding", margin)
-
-    @cache
-    def too_wide(m: int) -> range:
-        return _too_wide(m, margin, ln_level)
+    too_wide = cache(partial(_too_wide, margin=margin, ln_level=ln_level))
 
     def last_failure(low: int, high: int) -> int:
         """The last size in this range that falls short, or 0. The chance is a sawtooth in m."""

@@ -18,6 +18,8 @@ def true_labels(y: Column) -> set[Any]:
     if y.size == 0:
         raise refuse("y", "not be empty", [])
     labels = y.labels()
+    if y.kind is None and y.array.dtype.kind in "biu":
+        return labels
     _check_present("y", labels)
     fractions = [v for v in labels if _fractional(v)]
     if fractions and (len(labels) > 20 or labels <= {0, 1, *(v for v in fractions if 0 < v < 1)}):

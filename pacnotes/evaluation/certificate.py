@@ -165,12 +165,11 @@ def certify_losses(
 def _count(data: HeldOut, metric: str, positive: Any) -> tuple[Array, Array, Array]:
     """Each candidate's errors, then its errors and points in each group that the metric uses."""
     if metric == "balanced_accuracy":
-        if len(data.labels) < 2:
+        if (C := len(data.labels)) < 2:
             raise refuse("y", "hold two or more labels for a balanced accuracy", data.labels)
         classes = data.y.codes(data.labels)
-        sizes = np.bincount(classes)
-        errors, missed = data.each(lambda _, w: np.bincount(classes.compress(w), None, len(sizes)))
-        return errors, missed, np.broadcast_to(sizes, missed.shape)
+        errors, missed = data.each(lambda _, w: np.bincount(classes.compress(w), minlength=C))
+        return errors, missed, np.broadcast_to(np.bincount(classes), missed.shape)
     if metric in ("error", "accuracy"):
         errors, sizes = data.each(lambda *_: data.m)
         return errors, errors[:, None], sizes[:, None]
@@ -204,7 +203,7 @@ def _sums(row: Column, low: float, high: float) -> tuple[float, float]:
     if low or values.view(np.uint64).max() > np.float64(high).view(np.uint64):
         for extreme in values.min(), values.max():
             if not low <= numbers(row.what, extreme) <= high:
-                raise refuse(row.what, f"lie within loss_range=({low:g}, {high:g})", extreme)
+                raise refuse(row.what, f"lie within loss_range={low, high}", extreme)
     values = values - low if low else values
     return np.einsum("i->", values), values @ values
 
