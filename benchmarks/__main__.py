@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from benchmarks import book, calls, evaluation, races
+from benchmarks import book, calls, evaluation, experiments, own, races, results
 
 LARGE = """
 import time, numpy as np, pacnotes as pn
@@ -58,7 +58,7 @@ def speed(only: str = "") -> None:
     header(
         "Work; baseline", "pacnotes", "Baseline", "Ratio", "At ten times the size", "Peak MB then"
     )
-    for module in (races, calls, evaluation):
+    for module in (races, experiments, own, calls, results, evaluation):
         for race, larger in zip(module.races(1), module.races(10), strict=True):
             if re.search(only, race.name):
                 (ours, theirs, _), (large, their_large, peak) = run(race), run(larger)

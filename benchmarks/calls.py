@@ -1,24 +1,18 @@
 """Single calls, each beside the plain NumPy, SciPy or pandas way to do the same."""
 
-import json
-import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import stats
-from sklearn.tree import DecisionTreeClassifier
 
 import pacnotes as pn
 from benchmarks.baselines import NOISE, Array
-from benchmarks.races import PROBLEM, Race, grid_of, same_means
+from benchmarks.races import PROBLEM, Race, grid_of
 
 MODELS = [pn.Histograms(2**k) for k in range(9)]
 STRIPES = pn.Stripes(8, NOISE)
-FOLDER = tempfile.TemporaryDirectory()
 
 
 def sampling(name: str, problem: Any, plain: Callable[[Any, int], Any], m: int) -> Race:
@@ -27,6 +21,7 @@ def sampling(name: str, problem: Any, plain: Callable[[Any, int], Any], m: int) 
         lambda: problem.sample(m, 0),
         [lambda: plain(np.random.default_rng(1), m)],
         lambda ours, theirs: stats.ttest_ind(ours[1], 1 * theirs[1]).pvalue > 1e-6,
+        one_pass=name != "FiniteProblem",
     )
 
 
@@ -97,6 +92,7 @@ def selection_fits(m: int) -> Iterator[Race]:
             partial(learner.fit, X, y, 0),
             [partial(plain, name, np.cumsum(learner.split(m))[:-1])],
             lambda fit, k: fit.H is MODELS[k],
+            one_pass=name == "SRM",
         )
 
 
@@ -130,7 +126,7 @@ def empirical_risks(x: int) -> Iterator[Race]:
     ]
     for name, H, points, plain in cases:
         title = f"`empirical_risk`, {name}, {m:,} points; NumPy"
-        yield Race(title, partial(H.empirical_risk, points, y), [plain], np.allclose)
+        yield Race(title, partial(H.empirical_risk, points, y), [plain], np.allclose, one_pass=True)
 
 
 def prediction(m: int) -> Race:
@@ -142,50 +138,70 @@ def prediction(m: int) -> Race:
         lambda: fit.predict(X),
         [lambda: labels[(X * 256).astype(int)]],
         np.array_equal,
+        one_pass=True,
     )
 
 
-def on_a_grid(h: Any, points: Array, clean: Array) -> float:
-    return NOISE + (1 - 2 * NOISE) * np.count_nonzero(h(points) != clean) / len(points)
+def rule_fits(m: int) -> Iterator[Race]:
+    grid, (X, y) = grid_of(99), PROBLEM.sample(m, 0)
+    H = pn.Thresholds(grid)
+
+    def split_pac(rng: Any) -> Any:
+        held = rng.permutation(m)[m // 2 :]
+        return sorted_errors(grid, X[held], y[held]).argmin()
+
+    def gibbs(rng: Any) -> Any:
+        return (sorted_errors(grid, X, y) - rng.gumbel(size=99)).argmin()
+
+    def search(rng: Any) -> Any:
+        return min(rng.integers(99, size=300), key=sorted_errors(grid, X, y).__getitem__)
+
+    for learner, plain in [
+        (pn.SplitPAC(H), split_pac),
+        (pn.Gibbs(H, 1), gibbs),
+        (pn.RandomSearch(H, 300), search),
+    ]:
+        yield Race(
+            f"`{type(learner).__name__}.fit`, 99 thresholds, {m:,} points; NumPy",
+            partial(learner.fit, X, y, 0),
+            [partial(plain, np.random.default_rng(1))],
+            lambda fit, index: abs(fit.index - index) <= 5,
+        )
 
 
-def function_risks(n: int) -> Race:
-    functions, points = [partial(np.less, t) for t in grid_of(n)], grid_of(2**16)
-    clean = points > 0.5
-    return Race(
-        f"`risk` of {n:,} functions, to 14 places; a grid, to 5",
-        lambda: PROBLEM.risk(functions),
-        [lambda: [on_a_grid(h, points, clean) for h in functions]],
-        partial(np.allclose, atol=1e-4),
+def class_risks(x: int) -> Iterator[Race]:
+    rng, grid = np.random.default_rng(0), grid_of(10_000 * x)
+    thresholds, table = pn.Thresholds(grid), rng.integers(2, size=(1000 * x, 100))
+    finite = pn.FiniteProblem(rng.dirichlet(np.ones(200)).reshape(-1, 2))
+    zeros, ones = finite.joint.T
+    yield Race(
+        f"`risk` of {len(grid):,} thresholds; their closed form",
+        lambda: PROBLEM.risk(thresholds),
+        [lambda: NOISE + (1 - 2 * NOISE) * abs(grid - 0.5)],
+        np.allclose,
+        one_pass=True,
     )
-
-
-def best_cut(X: Array, y: Array) -> Any:
-    order = X.argsort()
-    k = (2 * y[order] - 1).cumsum().argmin()
-    cut = X[order[k : k + 2]].mean()
-    return lambda x: x > cut
-
-
-def small_tree(X: Array, y: Array) -> Any:
-    tree = DecisionTreeClassifier(max_depth=2).fit(X[:, None], y)
-    return lambda x: tree.predict(x[:, None])
-
-
-def own_learner(name: str, learner: Callable[[Array, Array], Any], m: int, trials: int) -> Race:
-    def plain() -> Array:
-        rng, points, risks = np.random.default_rng(1), grid_of(2**12), []
-        clean = points > 0.5
-        for _ in range(trials):
-            X = rng.random(m)
-            risks.append(on_a_grid(learner(X, (X > 0.5) ^ (rng.random(m) < NOISE)), points, clean))
-        return np.array(risks)
-
-    return Race(
-        f"`simulate`, a reader's {name}, m = {m:,}, risks to 14 places; a grid, to 4",
-        lambda: pn.simulate(PROBLEM, {"": learner}, m, trials, 0, progress=False).risk[""][0],
-        [plain],
-        same_means,
+    yield Race(
+        f"`best_risk` in a table of {len(table):,}; NumPy",
+        partial(finite.best_risk, pn.PredictionTable(table)),
+        [lambda: ones.sum() + (table @ (zeros - ones)).min()],
+        np.allclose,
+        one_pass=True,
+    )
+    X, bits = rng.random(10**5 * x), rng.integers(2, size=(10**4 * x, 10))
+    yield Race(
+        f"`Thresholds.predict`, {len(X):,} points; NumPy",
+        lambda: thresholds.predict(7, X),
+        [lambda: (X > grid[7]).astype(int)],
+        np.array_equal,
+        one_pass=True,
+    )
+    yield Race(
+        f"`Conjunctions.predict`, {len(bits):,} points; NumPy",
+        partial(pn.Conjunctions(10).predict, int("1202222221", 3), bits),
+        [lambda: (bits[:, [0, 2, 9]] == [1, 0, 1]).all(axis=1).astype(int)],
+        np.array_equal,
+        one_pass=True,
     )
 
 
@@ -211,78 +227,6 @@ def enumeration(m: int) -> Race:
     )
 
 
-def results(trials: int) -> Iterator[Race]:
-    H = pn.Thresholds(grid_of(9))
-    runs = pn.simulate(PROBLEM, {"a": pn.ERM(H), "b": pn.SplitPAC(H)}, [50, 100], trials, 0, False)
-    a, b = runs.risk.values()
-    fields = {f: getattr(runs, f) for f in ("risk", "empirical_risk", "risk_bound", "choice")}
-    ours, theirs = (Path(FOLDER.name, f"{who}-{trials}.json") for who in ("ours", "theirs"))
-
-    def dump() -> Path:
-        theirs.write_text(json.dumps(fields, default=np.ndarray.tolist))
-        return theirs
-
-    def load() -> Any:
-        record = json.loads(theirs.read_text())
-        return {f: {name: np.array(v) for name, v in record[f].items()} for f in record}
-
-    def frame() -> None:
-        parts = [
-            {f: v[n].ravel() for f, v in fields.items() if n in v} | {"learner": n} for n in "ab"
-        ]
-        pd.concat(map(pd.DataFrame, parts)).to_csv(theirs.with_suffix(".csv"))
-
-    def same_files(suffix: str, read: Callable[[Path], Any]) -> Callable[[Any, Any], bool]:
-        return lambda *_: read(ours.with_suffix(suffix)) == read(theirs.with_suffix(suffix))
-
-    def binomial(events: Array) -> Any:
-        k = events.sum(axis=1)
-        return stats.beta.ppf(5e-7, k, trials - k + 1), stats.beta.isf(5e-7, k + 1, trials - k)
-
-    runs.save(ours)
-    dump()
-    n, bad = f"{4 * trials:,} results", a > 0.25
-    json_risks = same_files(".json", lambda path: json.loads(path.read_text())["risk"])
-    csv_risks = same_files(".csv", lambda path: pd.read_csv(path).risk.tolist())
-    yield Race(f"`save` as JSON, {n}; `json`", lambda: runs.save(ours), [dump], json_risks)
-    yield Race(
-        f"`save` as CSV, {n}; pandas",
-        lambda: runs.save(ours.with_suffix(".csv")),
-        [frame],
-        csv_risks,
-    )
-    yield Race(
-        f"`load`, {n}; `json`",
-        lambda: pn.load(ours).risk["a"],
-        [lambda: load()["risk"]["a"]],
-        np.array_equal,
-    )
-    yield Race(
-        f"`summary`, {n}; NumPy",
-        lambda: runs.summary()["median"],
-        [lambda: [(r.mean(), np.median(r), r.std(ddof=1))[1] for r in [*a, *b]]],
-        np.allclose,
-    )
-    yield Race(
-        f"`difference`, {n}, valid at any size; Student's t",
-        lambda: runs.difference("a", "b"),
-        [lambda: stats.ttest_rel(a, b, axis=1).confidence_interval()],
-        lambda gap, student: gap.covers(student.low) and gap.covers(student.high),
-    )
-    yield Race(
-        f"`frequency`, {2 * trials:,} events; SciPy",
-        lambda: pn.frequency(bad),
-        [partial(binomial, bad)],
-        lambda ours, theirs: np.allclose([ours.low, ours.high], theirs),
-    )
-    yield Race(
-        f"`average`, {2 * trials:,} values; NumPy's mean and s.d.",
-        lambda: pn.average(a).value,
-        [lambda: (a.mean(axis=1), a.std(axis=1, ddof=1))[0]],
-        np.allclose,
-    )
-
-
 def races(x: int) -> Iterator[Race]:
     """Every race, with its leading size multiplied by x."""
     yield from samples(x)
@@ -292,8 +236,6 @@ def races(x: int) -> Iterator[Race]:
     yield from selection_fits(10**5 * x)
     yield from empirical_risks(x)
     yield prediction(10**5 * x)
-    yield function_risks(100 * x)
-    yield own_learner("best cut", best_cut, 100 * x, 500)
-    yield own_learner("tree", small_tree, 100 * x, 50)
+    yield from rule_fits(10**5 * x)
+    yield from class_risks(x)
     yield enumeration(15 * x)
-    yield from results(5000 * x)

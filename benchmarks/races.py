@@ -28,9 +28,9 @@ class Race:
     one_pass: bool = False  #: whether the baseline only reads or writes its data once or twice
 
 
-def same_means(ours: Array, theirs: Array) -> bool:
+def same_means(ours: Array, theirs: Array, span: float = 0.5) -> bool:
     """Whether the limits on every mean risk overlap."""
-    a, b = pn.average(ours, span=0.5), pn.average(theirs, span=0.5)
+    a, b = pn.average(ours, span), pn.average(theirs, span)
     return bool(np.all((a.low <= b.high) & (b.low <= a.high)))
 
 
