@@ -1,6 +1,8 @@
 """Argument checks. Each returns the clean value, or raises an error with its name and value."""
 
+import os
 import reprlib
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -87,6 +89,16 @@ def integer(name: str, value: int, low: int = 1, high: float = np.inf) -> int:
     if (array := whole(name, value, low, high)).ndim:
         raise refuse(name, "be one number", value)
     return int(array)
+
+
+def generator(rng: Seed) -> np.random.Generator:
+    """Calls with no seed share one generator, since making it takes longer than a small fit."""
+    return _unseeded(os.getpid()) if rng is None else np.random.default_rng(rng)
+
+
+@cache
+def _unseeded(process: int) -> np.random.Generator:
+    return np.random.default_rng()
 
 
 def one_of(name: str, value: str, *options: str) -> None:

@@ -43,18 +43,15 @@ class Points:
         """Binary labels, counted in each stretch into which these sorted cuts divide the line."""
         counts = np.zeros(2 * len(cuts) + 2, int)
         for piece, cells in _places(cuts, self.points):
-            cells *= 2
+            cells += cells
             cells += self.labels[piece]
-            counts += np.bincount(cells, minlength=len(counts))
+            np.add.at(counts, cells, 1)
         return Counts(np.concatenate([cuts, [np.inf]]), counts.reshape(-1, 2).T[..., None])
 
 
 @dataclass
 class Counts:
-    """A batch of samples, as `counts[label, point, sample]` on distinct points in order.
-
-    Errors are linear in the counts, so probabilities in their place give exact risks.
-    """
+    """A batch of samples, as `counts[label, point, sample]` on distinct points in order."""
 
     points: Array
     counts: Array
@@ -62,12 +59,11 @@ class Counts:
     def errors(self, predictions: Iterable[Array]) -> Array:
         # Saying 0 errs on all the other labels. Saying y instead costs the zeros, and saves the ys.
         table = predictions if isinstance(predictions, np.ndarray) else np.array(list(predictions))
-        zeros, *others = self.counts.astype(float)
-        wrong = sum(
-            counts.sum(axis=0) + (table == y).astype(float) @ (zeros - counts)
-            for y, counts in enumerate(others, 1)
-        )
-        return np.asarray(wrong, self.counts.dtype)
+        counts = self.counts.astype(np.result_type(self.counts, np.float32)).mT  # exact either way
+        wrong = counts[1:].sum(axis=(0, 2))[:, None]
+        for y in range(1, len(counts)):
+            wrong = wrong + (counts[0] - counts[y]) @ (table == y).astype(counts.dtype).T
+        return wrong.astype(self.counts.dtype, copy=False).T
 
     def by_cell(self, cells: Array, n_cells: int) -> Array:
         counts = np.zeros((len(self.counts), n_cells, self.counts.shape[2]), self.counts.dtype)

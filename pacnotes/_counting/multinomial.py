@@ -30,8 +30,8 @@ class Urns:
     def draw(self, n: int, rng: np.random.Generator) -> Array:
         """n independent outcomes from each distribution."""
         drawn = np.empty((len(self.table), n), self.table.dtype)
-        bits = rng.bit_generator.random_raw(drawn.size // 4 + 1).view(np.uint16)[: drawn.size]
-        slices = bits.reshape(drawn.shape) & (self.n_slices - 1)
+        bits = rng.integers(2**64, size=drawn.size // 4 + 1, dtype=np.uint64).view(np.uint16)
+        slices = bits[: drawn.size].reshape(drawn.shape) & (self.n_slices - 1)
         for table, marks, at, outcomes in zip(self.table, self.marks, slices, drawn, strict=True):
             table.take(at, out=outcomes, mode="clip")
             [unsure] = (outcomes < 0).nonzero()
@@ -75,7 +75,8 @@ class Multinomial:
     def _drop(self, counts: Array, trials: Array, times: int, rng: np.random.Generator) -> None:
         """Add `times` random points to each of these trials."""
         for slots in self.slots(times, len(trials), rng):
-            places = np.multiply(slots, counts.shape[1], dtype=np.intp)
+            places = slots.astype(np.intp)
+            places *= counts.shape[1]
             places += trials
             np.add.at(counts.ravel(), places.ravel(), counts.dtype.type(1))
 

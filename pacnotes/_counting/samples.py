@@ -1,6 +1,6 @@
 """What a learner's rule sees: a batch of samples, which it asks about errors."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -9,24 +9,20 @@ import numpy as np
 
 from pacnotes._checks import Array, refuse
 from pacnotes._counting.data import PIECE, SPARSE, Counts, Data, Points
-from pacnotes._counting.tallies import tally_of
+from pacnotes._counting.tallies import Tally, tally_of
 
 MAX_TOTALS = 50_000_000  #: the errors, over all its parts and classes, that a batch may hold
 
 
-@dataclass(frozen=True)
+@dataclass
 class Members:
-    """Some hypotheses of H for each sample: `chosen[sample, k]`."""
+    """Some hypotheses of a class for each sample: `chosen[sample, k]`."""
 
-    H: Any
+    tally: Tally
     chosen: Array
 
     def __len__(self) -> int:
         return self.chosen.shape[1]
-
-    def index(self) -> int:
-        """The number in H of the first."""
-        return tally_of(self.H).index(self.chosen[0, 0])
 
 
 @dataclass
@@ -34,26 +30,26 @@ class Sample:
     """`size` examples. Answers have a row for each sample in the batch."""
 
     size: int
-    _count: Callable[[Any], Array]
-    _known: dict[int, tuple[Any, Array]] = field(default_factory=dict)
+    _count: Callable[[Tally], Array]
+    _known: dict[int, tuple[Tally, Array]] = field(default_factory=dict)
 
     @staticmethod
     def of(size: int, data: Data) -> "Sample":
-        return Sample(size, lambda H: tally_of(H).totals(data))
+        return Sample(size, lambda tally: tally.totals(data))
 
-    def totals(self, H: Any) -> Array:
-        if id(H) not in self._known:
-            self._known[id(H)] = H, self._count(H)
-        return self._known[id(H)][1]
+    def totals(self, tally: Tally) -> Array:
+        if (key := id(tally.H)) not in self._known:  # a reader's class need not be hashable
+            self._known[key] = tally, self._count(tally)
+        return self._known[key][1]
 
     def _errors(self, candidates: Any) -> Array:
-        if isinstance(candidates, list | tuple):
-            return np.hstack([self._errors(h) for h in candidates])
         if isinstance(candidates, Members):
-            return tally_of(candidates.H).errors(candidates.chosen, self.totals(candidates.H))
-        if not tally_of(candidates).listed:
+            return candidates.tally.errors(candidates.chosen, self.totals(candidates.tally))
+        if isinstance(candidates, list | tuple):
+            return np.concatenate([self._errors(h) for h in candidates], axis=1)
+        if not (tally := tally_of(candidates)).listed:
             raise refuse("H", "be a class whose hypotheses can be listed", candidates)
-        return self.totals(candidates).T
+        return self.totals(tally).T
 
     def errors(self, candidates: Any) -> Array:
         """How many errors each candidate makes, as floats along the last axis.
@@ -69,33 +65,34 @@ class Sample:
 
     def erm(self, H: Any, rng: np.random.Generator | None = None) -> Members:
         """The member of H with the fewest errors: the first, or given `rng` a random one."""
-        return Members(H, tally_of(H).best(self.totals(H), rng))
+        tally = tally_of(H)
+        return Members(tally, tally.best(self.totals(tally), rng))
 
     def best(self, H: Any, k: int) -> Members:
         """The k members of H with the fewest errors, best first."""
-        return Members(H, self._errors(H).argsort(kind="stable")[:, :k])
+        return Members(tally_of(H), self._errors(H).argsort(kind="stable")[:, :k])
 
     def draw(self, H: Any, k: int, rng: np.random.Generator) -> Members:
         """k members of H drawn uniformly, with replacement, whatever the examples are."""
         errors = self._errors(H)
-        return Members(H, rng.integers(errors.shape[1], size=(len(errors), k)))
+        return Members(tally_of(H), rng.integers(errors.shape[1], size=(len(errors), k)))
 
     @staticmethod
     def join(parts: Sequence["Sample"]) -> "Sample":
         """All the examples of these parts together."""
         size = sum(part.size for part in parts)
-        return Sample(size, lambda H: reduce(np.add, (part.totals(H) for part in parts)))
+        return Sample(size, lambda t: reduce(np.add, [part.totals(t) for part in parts]))
 
     def __add__(self, other: "Sample") -> "Sample":
         return Sample.join([self, other])
 
     def __sub__(self, other: "Sample") -> "Sample":
-        return Sample(self.size - other.size, lambda H: self.totals(H) - other.totals(H))
+        return Sample(self.size - other.size, lambda t: self.totals(t) - other.totals(t))
 
 
-def n_totals(classes: Sequence[Any], parts: int) -> int:
+def n_totals(tallies: Sequence[Tally], parts: int) -> int:
     """How many totals a sample in so many parts holds. Too many are refused."""
-    total = parts * sum(H.size if tally_of(H).listed else tally_of(H).n_cells for H in classes)
+    total = parts * sum(tally.H.size if tally.listed else tally.n_cells for tally in tallies)
     if total > MAX_TOTALS:
         raise refuse("parts × hypotheses", f"be at most {MAX_TOTALS:,}", total)
     return total
@@ -105,8 +102,8 @@ def deal(
     points: Points, sizes: Sequence[int], classes: Sequence[Any], rng: np.random.Generator
 ) -> list[Sample]:
     """One sample, dealt at random into parts. A large one on the line is dealt as counts."""
-    n_totals(classes, len(sizes))
-    cuts: list[Any] = [tally_of(H).cuts for H in classes]
+    n_totals(tallies := [tally_of(H) for H in classes], len(sizes))
+    cuts: list[Any] = [tally.cuts for tally in tallies]
     data: Data = points
     m = sum(sizes)
     if m >= PIECE and all(c is not None and SPARSE * len(sizes) * len(c) <= m for c in cuts):
@@ -126,22 +123,12 @@ def deal(
     return parts
 
 
-def winners(choice: Any) -> Iterator[tuple[Array | slice, Members]]:
+def winners(candidates: Any, winner: Array) -> list[tuple[Array | slice, Members]]:
     """For each class that won in some samples: those samples, and its winner in each."""
-    candidates, winner = choice.candidates, np.broadcast_to(choice.winner, len(choice.error))
     if isinstance(candidates, list | tuple):
-        for k in np.flatnonzero(np.bincount(winner)):
-            yield (won := winner == k), Members(candidates[k].H, candidates[k].chosen[won])
-    elif isinstance(candidates, Members):
+        wins = [(winner == k, candidates[k]) for k in np.bincount(winner).nonzero()[0]]
+        return [(won, Members(h.tally, h.chosen[won])) for won, h in wins]
+    if isinstance(candidates, Members):
         chosen = candidates.chosen[np.arange(len(winner)), winner]
-        yield slice(None), Members(candidates.H, chosen[:, None])
-    else:
-        yield slice(None), Members(candidates, winner[:, None])
-
-
-def numbers(choice: Any) -> dict[str, Array]:
-    """The result called "choice": the winner's number in a listed class, or its class's."""
-    if isinstance(choice.candidates, list | tuple):
-        return {"choice": np.broadcast_to(choice.winner, len(choice.error))}
-    [(_, h)] = winners(choice)
-    return {"choice": h.chosen[:, 0]} if tally_of(h.H).listed else {}
+        return [(slice(None), Members(candidates.tally, chosen[:, None]))]
+    return [(slice(None), Members(tally_of(candidates), winner[:, None]))]

@@ -4,14 +4,15 @@ For a listed class the totals are the errors of its hypotheses. The plain `Tally
 `predict`. A class may offer a faster one as its `tally`.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from pacnotes._checks import Array, offers, refuse
+from pacnotes._counting.changes import changes, grid
 from pacnotes._counting.data import Counts, Data, locate
-from pacnotes._labels import grid, predictions, stretches
+from pacnotes._labels import predictions
 
 
 class Tally:
@@ -20,16 +21,21 @@ class Tally:
     vectorised = False  #: whether all the hypotheses are handled at once
     listed = True  #: whether the totals hold the errors of every hypothesis
     cuts: Array | None = None  #: if known, no label changes within any (cuts[i], cuts[i + 1]]
+    fineness = 16  #: on [0, 1], a grid of 2^fineness steps shows every stretch of one label
 
-    def __init__(self, H: Any) -> None:
+    def __init__(self, H: Any, n_cells: int | None = None) -> None:
         self.H = H
-        self.n_cells: int = H.size  #: how many numbers the class looks at in one sample
-        self.probes = grid(16)  #: points of [0, 1] that show every stretch of one label
+        self.n_cells: int = n_cells or H.size  #: how many numbers the class looks at in a sample
 
     @cached_property
     def edges(self) -> Array:
         """The points of [0, 1] where some hypothesis changes its label."""
-        return np.concatenate([stretches(h, self.probes)[0] for h in self.H.hypotheses()])
+        return np.concatenate([changes(h, grid(self.fineness))[0] for h in self.H.hypotheses()])
+
+    def labels(self, index: int, X: Any) -> Array:
+        """One hypothesis's labels. A reader's class is handed checked points, and is checked."""
+        h = partial(self.H.predict, index)
+        return h(X) if self.vectorised else predictions(h, self.H.as_points(X), self.H.n_labels)
 
     def totals(self, data: Data) -> Array:
         points, hypotheses = self.H.as_points(data.points), self.H.hypotheses()
@@ -50,7 +56,7 @@ class Tally:
 
     def errors(self, chosen: Array, totals: Array) -> Array:
         """The errors of each sample's own hypotheses."""
-        return np.take_along_axis(totals.T, chosen, axis=1)
+        return totals[chosen, np.arange(totals.shape[1])[:, None]]
 
     def index(self, h: Any) -> int:
         """The number of one hypothesis from `best`."""
@@ -58,7 +64,7 @@ class Tally:
 
 
 class ThresholdTally(Tally):
-    vectorised, probes = True, np.empty(0)
+    vectorised, fineness = True, 10
 
     def __init__(self, H: Any) -> None:
         self.H, self.edges, self.order = H, H.thresholds, slice(None)
@@ -76,18 +82,16 @@ class HistogramTally(Tally):
     A hypothesis is the row of its labels on the bins.
     """
 
-    vectorised, listed = True, False
+    vectorised, listed, fineness = True, False, 13
 
     def __init__(self, H: Any) -> None:
         self.H, self.n_cells, self.edges = H, H.bins, np.arange(1, H.bins) / H.bins
         self.cuts: Array = np.r_[-1e-9, np.nextafter(self.edges, 0), 1]  # bins hold their left ends
-        self.probes = np.r_[self.cuts[1:], self.edges]
 
     def bin_of(self, points: Array) -> Array:
         if self.H.bins.bit_count() == 1:  # the product is exact
-            return np.minimum(
-                found := (points * self.H.bins).astype(int), self.H.bins - 1, out=found
-            )
+            found = (points * self.H.bins).astype(int)
+            return np.minimum(found, self.H.bins - 1, out=found)
         return locate(self.cuts[1:-1], points)
 
     def totals(self, data: Data) -> Array:
@@ -100,37 +104,34 @@ class HistogramTally(Tally):
         return leads > 0 if rng is None else leads + (rng.random(leads.shape) < 0.5) > 0
 
     def errors(self, chosen: Array, totals: Array) -> Array:
-        saved = np.einsum("j...,j...", chosen[:, 0].T.astype(totals.dtype), totals[:-1])
+        labels = chosen[:, 0].T.view(np.int8).astype(totals.dtype)
+        saved = np.einsum("j...,j...", labels, totals[:-1])
         return (totals[-1] - saved)[:, None]
 
     def index(self, h: Array) -> int:
         return int.from_bytes(np.packbits(h, bitorder="little").tobytes(), "little")
 
 
-class FiniteTally(Tally):
-    vectorised, probes = True, np.empty(0)
+class ConjunctionTally(Tally):
+    vectorised = True
 
-    def __init__(self, H: Any, n_points: int) -> None:
-        self.H, self.n_cells = H, n_points
-
-    @cached_property
-    def edges(self) -> Array:
-        raise ValueError(f"{self.H!r} does not classify points of the interval [0, 1]")
-
-
-class ConjunctionTally(FiniteTally):
     def totals(self, data: Data) -> Array:
         # Saying 1 at a point costs its zeros and saves its ones. Ignoring a bit joins two points.
         n = self.H.n_bits
-        zeros, ones = data.by_cell(data.points.reshape(-1, n) @ 2 ** np.arange(n)[::-1], 2**n)
-        cost = (zeros - ones).reshape(*[2] * n, -1)
-        for axis in reversed(range(n)):
-            cost = np.concatenate([cost, cost.sum(axis, cost.dtype, keepdims=True)], axis)
+        zeros, ones = data.by_cell(
+            data.points.reshape(-1, n) @ (1 << np.arange(n - 1, -1, -1)), 2**n
+        )
+        cost = zeros - ones
+        for bit in reversed(range(n)):
+            cost = cost.reshape(2**bit, 2, -1)
+            cost = np.concatenate([cost, cost[:, :1] + cost[:, 1:]], axis=1)
         never = ones.sum(axis=0, keepdims=True, dtype=cost.dtype)
         return np.concatenate([never + cost.reshape(3**n, -1), never])
 
 
-class TableTally(FiniteTally):
+class TableTally(Tally):
+    vectorised = True
+
     def totals(self, data: Data) -> Array:
         counts = data.by_cell(data.points.ravel().astype(int), self.n_cells)
         everywhere, step = Counts(np.arange(self.n_cells), counts), max(1, 2**21 // self.n_cells)

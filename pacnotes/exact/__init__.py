@@ -28,7 +28,7 @@ def erm_law(problem: ExactProblem, H: HypothesisClass, m: int) -> Array:
         raise refuse("problem", "be one of the package's, such as FiniteProblem(...)", problem)
     H, m = as_class(H), integer("m", m, 1, 10**9)
     integer("the size of H", tally_of(H, listed=True).H.size, 1, 10**6)
-    cells = problem.cells([H]).check([H])
+    cells = problem.cells([H])
     if isinstance(H, Thresholds) and tally_of(H).vectorised:
         return threshold_law(cells, H, m)
     return enumerated_law(cells, H, m)

@@ -37,9 +37,17 @@ def enumerated_law(cells: Cells, H: HypothesisClass, m: int) -> Array:
     # Each row is a sample so far: its errors, its chance, and the points still to be placed.
     errors, chance, left = np.zeros((1, H.size), np.int32), np.ones(1), np.array([m])
     for loss, p, rest in zip(kinds[:-1], chances, chances[::-1].cumsum()[::-1], strict=False):
-        row = np.arange(len(left)).repeat(left + 1)
-        k = np.arange(len(row)) - ((left + 1).cumsum() - left - 1)[row]
-        chance = chance[row] * scipy.stats.binom.pmf(k, left[row], p / rest)
+        row, k = _splits(left)
+        least = left.min()
+        n, j = _splits(np.arange(least, left.max() + 1))  # many rows have as many points left
+        binomial = scipy.stats.binom.pmf(j, least + n, p / rest)
+        chance = chance[row] * binomial[(j == 0).nonzero()[0][left - least][row] + k]
         errors, left = errors[row] + k.astype(np.int32)[:, None] * loss, left[row] - k
     errors += left.astype(np.int32)[:, None] * kinds[-1]
     return np.bincount(errors.argmin(axis=1), chance, H.size)
+
+
+def _splits(totals: Array) -> tuple[Array, Array]:
+    """Every pair of a position and a number from 0 to the total there."""
+    row = np.arange(len(totals)).repeat(totals + 1)
+    return row, np.arange(len(row)) - ((totals + 1).cumsum() - totals - 1)[row]

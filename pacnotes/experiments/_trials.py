@@ -19,11 +19,10 @@ import numpy as np
 from pacnotes._checks import Array, number, offers, refuse
 from pacnotes._counting.cells import tidy
 from pacnotes._counting.multinomial import Multinomial
-from pacnotes._counting.samples import MAX_TOTALS, Sample, n_totals, numbers, winners
+from pacnotes._counting.samples import MAX_TOTALS, Sample, n_totals
 from pacnotes._counting.tallies import tally_of
 from pacnotes._labels import as_function
-from pacnotes.experiments.records import RESULTS
-from pacnotes.learners.base import Fit, Learner, part_sizes
+from pacnotes.learners.base import RESULTS, Fit, Learner, part_sizes
 from pacnotes.problems.base import MAX_SAMPLE, Problem, has_cells, label_coding
 
 MAX_TRIAL = 20_000_000  #: numbers that one trial holds: its counts, errors or raw points
@@ -46,7 +45,7 @@ class Trials:
         self.ends = {m: np.unique(np.concatenate([[m], *cuts[m]])) for m in sizes}
         for m in sizes:  # before any cell is built
             self.batch_size(m, max([0, *(H.n_labels * tally_of(H).n_cells for H in self.classes)]))
-        self.cells = problem.cells(self.classes).check(self.classes) if exact else None
+        self.cells = problem.cells(self.classes) if exact else None
         self.n_slots = self.cells.joint.size if self.cells else 0
         self.steps = {m: self.batch_size(m, self.n_slots) for m in sizes}
         limit = min(MAX_TRIAL, MAX_SAMPLE // (self.cells.points[0].size if self.cells else 1))
@@ -61,7 +60,7 @@ class Trials:
         width += sum(getattr(rule, "n_candidates", 0) for rule in self.rules.values())
         if width > MAX_TRIAL:
             raise refuse("cells × labels × parts + hypotheses", f"be at most {MAX_TRIAL:,}", width)
-        most = MAX_TOTALS // max(1, n_totals(self.classes, parts))
+        most = MAX_TOTALS // max(1, n_totals(tallies, parts))
         return max(1, min(BATCH // width, most, 10_000))
 
     def run(
@@ -70,7 +69,7 @@ class Trials:
         """The results of each batch, and the trials that they belong to."""
         cells, lengths = self.cells, np.diff(self.ends[m], prepend=0).tolist()
         if cells:
-            urn, truth = Multinomial(cells.joint.T.ravel()), cells.truth()
+            urn, truth = Multinomial(cells.joint.T.ravel()), Sample.of(1, cells)
         for start in range(0, trials, self.steps[m]):
             # Stream 0 draws the counts, 1 the points, and each learner has one more.
             keys = np.random.SeedSequence(seed, spawn_key=(row, start)).spawn(
@@ -105,11 +104,11 @@ class Trials:
         found = {}
         for name, rule in self.rules.items():
             parts = [between(*cuts) for cuts in pairwise(accumulate([0, *rule.split(m)]))]
-            choice = rule.choose(parts, rngs[name])
-            risk = np.empty(len(choice.error))
-            for won, h in winners(choice):
+            winners, results = rule.choose(parts, rngs[name]).unpack()
+            risk = np.empty(len(results["empirical_risk"]))
+            for won, h in winners:
                 risk[won] = truth.errors(h)[:, 0]
-            found[name] = {"risk": tidy(risk), **choice.results(), **numbers(choice)}
+            found[name] = {"risk": tidy(risk), **results}
         return found
 
     def _by_points(
@@ -149,7 +148,7 @@ def _judge(problem: Problem, m: int) -> Callable[[Any, Array, Array], float]:
     coding = cache(partial(label_coding, problem, m))
 
     def risk(h: Any, X: Array, y: Array) -> float:
-        if isinstance(h, Fit) and np.all(np.equal(y, 1)):
+        if isinstance(h, Fit) and np.count_nonzero(np.equal(y, 1)) == m:
             h = dataclasses.replace(h, coding=coding(h.H.n_labels))
         return number("risk(h)", np.round(problem.risk(as_function(h)), 14), 0, 1, "[]")
 

@@ -1,6 +1,5 @@
 """Simulated numbers with limits, so that a claim about them can be asserted under any seed."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,28 +67,32 @@ def average(values: ArrayLike, span: float = 1.0, false_alarm: float = FALSE_ALA
     values = _trials("values", numbers("values", values).astype(float, copy=False))
     between("the spread of the values", np.ptp(values, axis=-1), 0, span + 1e-9, "[]")
     n, each_side = values.shape[-1], number("false_alarm", false_alarm, 0, 1) / 2
-    value, variance = values.mean(axis=-1), values.var(axis=-1, ddof=1)
+    value = values.sum(axis=-1) / n
+    variance = np.vecdot(deviations := values - value[..., None], deviations) / (n - 1)
     scaled = np.minimum(variance / (span or 1) ** 2, 1)
     radius = span * empirical_bernstein_radius(scaled, 1, n, each_side)
     return Estimate(value, np.sqrt(variance / n), value - radius, value + radius)
 
 
-def lower_limit(values: Array, false_alarm: float) -> float:
-    """A limit that the true mean of independent values in [0, 1] is above, but for `false_alarm`.
+def betting_limits(values: Array, false_alarm: float) -> tuple[float, float]:
+    """Limits on the true mean of independent values in [0, 1]. Each fails with `false_alarm`.
 
     If the mean is μ, staking a share c of one's wealth on each value/μ is a fair bet. So by
-    Markov's inequality, wealth spread over several c seldom grows by 1/false_alarm. The limit is
-    the μ at which it does.
+    Markov's inequality, wealth spread over several c seldom grows by 1/false_alarm. The lower
+    limit is the μ at which it does, and the upper one comes from betting on 1 - value.
     """
     seen, counts = np.unique(values, return_counts=True)
     k = np.arange(14)
-    stakes, ln_shares = 0.999 * 0.5 ** k[:, None], -np.log((k + 1) * (k + 2))
+    stakes, ln_shares = 0.999 * 0.5 ** k[:, None], np.log(false_alarm / (k + 1) / (k + 2))
 
-    def surprise(mean: float) -> float:
-        ln_wealth = np.log(1 - stakes + stakes * (seen / mean)) @ counts
-        return np.logaddexp.reduce(ln_shares + ln_wealth) + math.log(false_alarm)
+    def lower(x: Array, top: float) -> float:
+        def surprise(mean: float) -> float:
+            return np.logaddexp.reduce(ln_shares + np.log1p(stakes * (x / mean - 1)) @ counts)
 
-    return scipy.optimize.brentq(surprise, 1e-12, 1) if surprise(1e-12) > 0 else 0.0
+        return scipy.optimize.brentq(surprise, 1e-12, top) if surprise(1e-12) > 0 else 0.0
+
+    average = seen @ counts / len(values)  # where no bet gains
+    return lower(seen, average), 1 - lower(1 - seen, 1 - average)
 
 
 def _trials(name: str, values: Array) -> Array:

@@ -13,7 +13,6 @@ from pacnotes._checks import offers, one_of
 from pacnotes._version import __version__
 from pacnotes.learners import Learner
 
-RESULTS = ("risk", "empirical_risk", "risk_bound", "choice")
 VERSIONS = {"pacnotes": __version__, "numpy": np.__version__, "scipy": scipy.__version__}
 
 # A record holds these types by their names and their fields' names, so none may be renamed.

@@ -9,7 +9,7 @@ import numpy as np
 from pacnotes._checks import Array, number, one_of, refuse
 from pacnotes.display.tables import Table
 from pacnotes.experiments import storage
-from pacnotes.experiments.estimates import Estimate, lower_limit
+from pacnotes.experiments.estimates import Estimate, betting_limits
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -59,8 +59,7 @@ class Runs:
         if self.trials < 2:
             raise refuse("trials", "be at least 2 for an interval", self.trials)
         gaps = self.risk[first] - self.risk[second]
-        low = np.array([2 * lower_limit((1 + row) / 2, each_side) - 1 for row in gaps])
-        high = np.array([1 - 2 * lower_limit((1 - row) / 2, each_side) for row in gaps])
+        low, high = 2 * np.transpose([betting_limits((1 + row) / 2, each_side) for row in gaps]) - 1
         return Estimate(gaps.mean(axis=1), self._spread(gaps) / self.trials**0.5, low, high)
 
     def plot(self, ax: "Axes | None" = None, baseline: float = 0.0) -> "Axes":

@@ -13,7 +13,7 @@ from pacnotes._checks import Array, Seed, column, integer, refuse, whole
 from pacnotes.experiments import records
 from pacnotes.experiments._trials import Trials
 from pacnotes.experiments.runs import Runs
-from pacnotes.learners import Learner
+from pacnotes.learners.base import RESULTS, Learner
 from pacnotes.problems import Problem
 
 MAX_RESULTS = 50_000_000  #: learners × sample sizes × trials
@@ -54,7 +54,7 @@ def simulate(
     np.empty(30_000_000, np.uint8)
 
     blank = partial(np.empty, (len(sizes), trials))
-    results: dict[str, dict[str, Array]] = {field: defaultdict(blank) for field in records.RESULTS}
+    results: dict[str, dict[str, Array]] = {field: defaultdict(blank) for field in RESULTS}
     quiet = not progress or "PACNOTES_BUILD" in os.environ  # the book's pages must stay the same
     with tqdm(total=len(sizes) * trials, unit=" trials", delay=PATIENCE, disable=quiet) as bar:
         for row, size in enumerate(sizes.tolist()):

@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from itertools import count, repeat
+from itertools import count, islice, repeat
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,7 +17,8 @@ import numpy as np
 
 from pacnotes._checks import Array, refuse
 from pacnotes.display.spreadsheet import as_text
-from pacnotes.experiments.records import RESULTS, retype
+from pacnotes.experiments.records import retype
+from pacnotes.learners.base import RESULTS
 
 FORMAT = "pacnotes experiment"
 FORMAT_VERSION = 1
@@ -142,5 +143,5 @@ def _write_csv(runs: Mapping[str, Any], file: TextIO) -> None:
             start, trials = line(as_text(name), m).rstrip(), map(str, count())
             results = [_texts(runs[f][name][row]) if name in runs[f] else blank for f in RESULTS]
             for lot in zip(*results, strict=False):
-                for *values, trial in zip(*lot, trials, strict=False):
-                    file.write(",".join([start, trial, *values, about]))
+                rows = zip(repeat(start), islice(trials, len(lot[0])), *lot, repeat(about))
+                file.writelines(map(",".join, rows))

@@ -4,17 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacnotes._checks import Array, Seed, failure_chance, refuse
-from pacnotes._counting.samples import Sample, deal, numbers, winners
-from pacnotes._labels import predictions
+from pacnotes._checks import Array, Seed, failure_chance, generator, refuse
+from pacnotes._counting.samples import Sample, deal, winners
+from pacnotes._counting.tallies import tally_of
+from pacnotes._labels import decode
 from pacnotes.bounds._arguments import capped
 from pacnotes.classes.base import HypothesisClass, examples
+
+RESULTS = ("risk", "empirical_risk", "risk_bound", "choice")  #: what is kept of a trial
 
 
 @dataclass(frozen=True)
@@ -30,18 +32,22 @@ class Choice:
     error: Array
     penalty: Any = None
 
-    def __post_init__(self) -> None:
-        if np.shape(self.winner) != self.error.shape[:1] and self.error.shape[1] > 1:
+    def unpack(self) -> tuple[list[Any], dict[str, Array]]:
+        """The winning hypotheses, and what `Runs` records of them."""
+        n, K = self.error.shape
+        if K > 1 and np.shape(self.winner) != (n,):
             raise refuse("winner", "have an entry for each sample (use axis=-1)", self.winner)
-
-    def results(self) -> dict[str, Array]:
-        """The winner's `empirical_risk`, and its `risk_bound` if there is a penalty."""
-        winners = np.arange(len(self.error)), self.winner
-        found = {"empirical_risk": self.error[winners]}
+        winner = np.full(n, self.winner)
+        won = winners(self.candidates, winner)
+        found = {"empirical_risk": self.error[np.arange(n), winner]}
         if self.penalty is not None:
-            penalty = np.broadcast_to(self.penalty, self.error.shape)
-            found["risk_bound"] = capped(self.error[winners], penalty[winners])
-        return found
+            penalty = np.broadcast_to(self.penalty, (n, K))[np.arange(n), winner]
+            found["risk_bound"] = capped(found["empirical_risk"], penalty)
+        if isinstance(self.candidates, list | tuple):
+            found["choice"] = winner
+        elif (h := won[0][1]).tally.listed:
+            found["choice"] = h.chosen[:, 0]
+        return won, found
 
 
 @dataclass(frozen=True)
@@ -57,8 +63,7 @@ class Fit:
 
     def predict(self, X: ArrayLike) -> Array:
         """Labels for X, coded as the training labels were."""
-        h = partial(self.H.predict, self.index)
-        return self.coding.take(predictions(h, self.H.as_points(X), self.H.n_labels))
+        return decode(tally_of(self.H).labels(self.index, X), self.coding)
 
 
 class Learner:
@@ -84,16 +89,14 @@ class Learner:
     def fit(self, X: ArrayLike, y: ArrayLike, rng: Seed = None) -> Fit:
         """Learn from one data set. `rng` is a seed or a Generator, for the rules that need one."""
         data, coding = examples(self.classes, X, y)
-        sizes, rng = part_sizes(self, len(data.labels)), np.random.default_rng(rng)
+        sizes, rng = part_sizes(self, len(data.labels)), generator(rng)
         choice = self.choose(deal(data, sizes, self.classes, rng), rng)
         if choice.penalty is not None and hasattr(self, "delta"):
             failure_chance(self.delta)
-        found = {
-            name: values.item() for name, values in (choice.results() | numbers(choice)).items()
-        }
-        [(_, h)] = winners(choice)
-        error, bound = found["empirical_risk"], found.get("risk_bound")
-        return Fit(h.H, h.index(), error, bound, coding, found.get("choice"))
+        [(_, h)], found = choice.unpack()
+        told: list[Any] = [found[name].item() if name in found else None for name in RESULTS[1:]]
+        error, bound, k = told
+        return Fit(h.tally.H, h.tally.index(h.chosen[0, 0]), error, bound, coding, k)
 
 
 def part_sizes(learner: Learner, m: int) -> list[int]:

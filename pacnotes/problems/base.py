@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, TypeGuard
 
 import numpy as np
 
 from pacnotes._checks import Array, Seed, offers
-from pacnotes._counting.cells import Cells, class_risks, tidy
+from pacnotes._counting.cells import Cells, tidy
+from pacnotes._counting.samples import Sample
 from pacnotes._counting.tallies import tally_of
-from pacnotes._labels import Hypothesis, as_function, encode, predictions
+from pacnotes._labels import Hypothesis, as_function, decode, encode
 from pacnotes.classes import HypothesisClass, as_class
 from pacnotes.learners import Fit
 
@@ -29,13 +31,13 @@ class Problem(ABC):
 
     def best_risk(self, H: HypothesisClass) -> float:
         """The smallest risk in H."""
-        H = tally_of(as_class(H), listed=True).H
+        tally = tally_of(H := as_class(H), listed=True)
         coding = label_coding(self, 1, H.n_labels)
 
-        def risk(h: Hypothesis) -> float:
-            return self.risk(lambda X: coding[predictions(h, H.as_points(X), H.n_labels)])
+        def labels(index: int, X: Any) -> Array:
+            return decode(tally.labels(index, X), coding)
 
-        return float(min(map(risk, H.hypotheses())))
+        return float(min(self.risk(partial(labels, index)) for index in range(H.size)))
 
 
 def label_coding(problem: Problem, m: int, n_labels: int) -> Array:
@@ -62,7 +64,7 @@ class ExactProblem(Problem):
 
     @abstractmethod
     def cells(self, classes: Sequence[HypothesisClass] = ()) -> Cells:
-        """Cells on which P(y | x) and every hypothesis of `classes` are constant."""
+        """Cells on which P(y | x) and every hypothesis of `classes`, checked, are constant."""
 
     def risk(self, H: Any, probes: Array | None = None) -> Any:
         """The exact risk of each hypothesis in a class, or of one function or fitted model.
@@ -71,10 +73,13 @@ class ExactProblem(Problem):
         is missed only if it holds none of the points in `probes`, and is shorter than 2^-12
         (2^-16 for a function in a class).
         """
-        if isinstance(H, HypothesisClass | list | tuple):
-            return tidy(class_risks(self.cells, as_class(H)))
-        probes = tally_of(H.H).probes if isinstance(H, Fit) else probes
-        return float(tidy(self.cells().risk(as_function(H), self.cells().grid_with(probes))))
+        if not isinstance(H, HypothesisClass | list | tuple):
+            home = H.H if isinstance(H, Fit) else None
+            return float(tidy(self.cells().risk(as_function(H), probes, home)))
+        tally, cells = tally_of(H := as_class(H), listed=True), self.cells().check([H])
+        if tally.vectorised:
+            return tidy(tally.totals(cells)[:, 0])
+        return tidy([cells.risk(h, H=H) for h in H.hypotheses()])
 
     def best_risk(self, H: HypothesisClass) -> float:
         """The smallest risk in H, also for a class too large to list."""
@@ -82,7 +87,7 @@ class ExactProblem(Problem):
             return super().best_risk(H)
         if tally_of(H := as_class(H)).listed:
             return float(self.risk(H).min())
-        truth = self.cells([H]).check([H]).truth()
+        truth = Sample.of(1, self.cells().check([H]))
         return tidy(truth.errors(truth.erm(H))).item()
 
     @property

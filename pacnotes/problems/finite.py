@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from pacnotes._checks import Array, Seed, between, integer, number, refuse, store
+from pacnotes._checks import Array, Seed, between, generator, integer, number, refuse, store
 from pacnotes._counting.cells import Cells
+from pacnotes._counting.multinomial import Urns
 from pacnotes._labels import encode
 from pacnotes.classes import HypothesisClass
 from pacnotes.problems.base import MAX_SAMPLE, ExactProblem
@@ -24,6 +25,7 @@ class FiniteProblem(ExactProblem):
     """
 
     joint: Array
+    _urn = cached_property(lambda problem: Urns(problem.joint.cumsum()[None]))
 
     def __post_init__(self) -> None:
         joint = between("joint", self.joint, 0, 1, "[]")
@@ -53,12 +55,12 @@ class FiniteProblem(ExactProblem):
         return cls(np.where(clean, 1 - noise, noise / (n_labels - 1)) / len(codes))
 
     def sample(self, m: int, rng: Seed = None) -> tuple[Array, Array]:
-        m, rng = integer("m", m, 1, MAX_SAMPLE), np.random.default_rng(rng)
-        pairs = rng.choice(self.joint.size, m, p=self.joint.ravel())
-        return np.divmod(pairs, self.joint.shape[1])
+        m, rng = integer("m", m, 1, MAX_SAMPLE), generator(rng)
+        pairs, n_labels = self._urn.draw(m, rng)[0].astype(int), self.joint.shape[1]
+        return (X := pairs // n_labels), pairs - n_labels * X
 
     def cells(self, classes: Sequence[HypothesisClass] = ()) -> Cells:
-        return self._cells
+        return self._cells.check(classes)
 
     @cached_property
     def _cells(self) -> Cells:
@@ -90,18 +92,16 @@ class NoisyConjunction(ExactProblem):
 
     def _clean(self, X: Array) -> Array:
         """The labels before any is flipped."""
-        demanded = [bit for bit, value in enumerate(self.target) if value is not None]
-        return (X[:, demanded] == np.array([self.target[bit] for bit in demanded], bool)).all(
-            axis=1
-        )
+        bits = [bit for bit, value in enumerate(self.target) if value is not None]
+        return (X[:, bits] == np.array(self.target)[bits].astype(bool)).all(axis=1)
 
     def sample(self, m: int, rng: Seed = None) -> tuple[Array, Array]:
-        n, rng = len(self.target), np.random.default_rng(rng)
+        n, rng = len(self.target), generator(rng)
         X = rng.random((integer("m", m, 1, MAX_SAMPLE // n), n)) < self.p
         return X.astype(int), (self._clean(X) != (rng.random(len(X)) < self.noise)).astype(int)
 
     def cells(self, classes: Sequence[HypothesisClass] = ()) -> Cells:
-        return self._cells
+        return self._cells.check(classes)
 
     @cached_property
     def _cells(self) -> Cells:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pacnotes._checks import Array, Seed, integer, number, store
+from pacnotes._checks import Array, Seed, generator, integer, number, store
 from pacnotes._counting.cells import Intervals
 from pacnotes._counting.data import locate
 from pacnotes._counting.tallies import tally_of
@@ -29,23 +29,22 @@ class LineProblem(ExactProblem):
         return locate(self.jumps, X) & 1
 
     def sample(self, m: int, rng: Seed = None) -> tuple[Array, Array]:
-        m, rng = integer("m", m, 1, MAX_SAMPLE), np.random.default_rng(rng)
+        m, rng = integer("m", m, 1, MAX_SAMPLE), generator(rng)
         X = rng.random(m)
         return X, (self._clean(X) != (rng.random(m) < self.noise)).astype(int)
 
     def cells(self, classes: Sequence[HypothesisClass] = ()) -> Intervals:
-        return self._cut([tally_of(H).edges for H in classes]) if classes else self._own_cells
+        coarse = self._cells.check(classes)
+        return self._cut([tally_of(H).edges for H in classes], coarse) if classes else coarse
 
     @cached_property
-    def _own_cells(self) -> Intervals:
+    def _cells(self) -> Intervals:
         return self._cut([])
 
-    def _cut(self, cuts: list[Array]) -> Intervals:
+    def _cut(self, cuts: list[Array], coarse: Intervals | None = None) -> Intervals:
         edges = np.unique(np.concatenate([[0, 1], self.jumps, *cuts]).clip(0, 1))
-        widths = np.diff(edges)
-        middles = edges[:-1] + widths / 2
-        p_one = np.where(self._clean(middles), 1 - self.noise, self.noise)
-        return Intervals(middles, np.stack([1 - p_one, p_one], axis=1) * widths[:, None], edges)
+        clean = self._clean(edges[1:])  # each stretch holds its right end
+        return Intervals(edges, np.where(clean, 1 - self.noise, self.noise), coarse)
 
 
 @dataclass(frozen=True)

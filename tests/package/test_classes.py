@@ -1,6 +1,9 @@
 """Classes and problems against brute force and closed forms."""
 
 import itertools
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -60,6 +63,14 @@ def test_threshold_risks_have_their_closed_form(grid, target, noise):
     assert problem.risk([lambda x: x > grid[0]]) == pytest.approx(expected[:1], abs=1e-12)
 
 
+@pytest.mark.parametrize("n", [10**4, 10**6])
+def test_equal_risks_compare_equal_on_a_fine_grid(n):
+    problem, H = pn.NoisyThreshold(0.5, 0.25), pn.Thresholds(np.arange(1, n) / n)
+    risks, runs = problem.risk(H), pn.simulate(problem, {"": pn.ERM(H)}, 100, 3)
+    assert (risks == risks[::-1]).all() and problem.best_risk(H) == 0.25
+    assert (runs.risk[""] == risks[runs.choice[""]]).all()
+
+
 def test_a_scikit_learn_model_has_an_exact_risk():
     tree = DecisionTreeClassifier().fit([[0.5], [1.0]], [0, 1])
     assert pn.NoisyThreshold(0.5).risk(tree) == pytest.approx(0.25)
@@ -115,7 +126,7 @@ def test_known_risks():
         (lambda: pn.PredictionTable([[0.3, 0.7]]), "table .* got 0.3"),
         (lambda: pn.FiniteProblem([[1, 1]]), "joint must sum to 1"),
         (lambda: pn.Stripes(2).risk(pn.Histograms(256)), "can be listed"),
-        (lambda: pn.Stripes(2).risk(pn.Conjunctions(2)), "interval"),
+        (lambda: pn.Stripes(2).risk(pn.Conjunctions(2)), "cannot classify"),
         (lambda: pn.Stripes(2).risk(lambda x: x), "coded 0/1"),
         (lambda: pn.Stripes(2).risk(lambda x: 1 if x > 0.5 else 0), "np.vectorize"),
         (lambda: pn.Stripes(2).risk(lambda x: np.sin(1e18 * x) > 0), "100,000 times"),
@@ -125,3 +136,30 @@ def test_known_risks():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("bits", [np.random.PCG64, np.random.MT19937, np.random.Philox])
+def test_a_finite_sample_has_its_law_under_any_generator(bits):
+    joint = np.array([[0.3, 0, 0.1], [1e-4, 0.2, 0.3999]])
+    X, y = pn.FiniteProblem(joint).sample(200_000, np.random.Generator(bits(0)))
+    assert pn.frequency(3 * X + y == np.arange(6)[:, None]).covers(joint.ravel())
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_draws_other_points():
+    code = """
+import os, pacnotes as pn
+pn.NoisyThreshold().sample(1)
+if os.fork():
+    os.wait()
+print(*pn.NoisyThreshold().sample(1)[0])
+"""
+    assert len(set(subprocess.check_output([sys.executable, "-c", code]).split())) == 2
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=60), st.booleans())
+def test_a_function_that_cuts_at_or_between_its_probes_has_an_exact_risk(probes, halfway):
+    x = np.unique(probes)
+    cuts = (x[1:] + x[:-1]) / 2 if halfway else x
+    risk = pn.NoisyThreshold(1.0).risk(lambda x: cuts.searchsorted(x) % 2, probes=probes)
+    assert risk == pytest.approx(np.diff([*cuts, 1])[::2].sum(), abs=1e-13)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import pacnotes as pn
-from pacnotes.experiments.records import RESULTS
+from pacnotes.learners.base import RESULTS
 
 H = pn.Thresholds([0.7, 0.1, 1 / 3])
 MODELS = [pn.Histograms(2), pn.Histograms(256)]

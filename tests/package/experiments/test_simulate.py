@@ -173,7 +173,7 @@ def test_importing_loads_no_plotting_or_widget_code():
         ({"learners": {"ERM": pn.ERM}}, r"like ERM\(H\)"),
         ({"learners": {"own": lambda X, y: 3}}, "function or have a predict method, got 3"),
         ({"learners": {"own": lambda X, y: 3}, "m": 10**9}, "at most 20,000,000"),
-        ({"learners": {"": pn.ERM(pn.Conjunctions(14))}}, "shape|interval"),
+        ({"learners": {"": pn.ERM(pn.Conjunctions(14))}}, "cannot classify"),
         ({"learners": {"": pn.CrossValidation([pn.Histograms(8192)], 2000)}, "m": 2000}, "parts"),
         ({"rng": -1}, "rng .* got -1"),
     ],
