@@ -37,16 +37,21 @@ class Points:
         """The errors of saying 1 exactly where x > cut, for each of the sorted cuts."""
         if len(cuts) > SPARSE * len(self.points):
             return _sparse_sweep(2 * cuts.searchsorted(self.points)[None] + self.labels, len(cuts))
-        return self.between(cuts).sweep[1:-1]
+        if len(self.points) >= max(4000, 25 * len(cuts)):  # enough to pay for a table
+            return self.between(cuts).sweep[1:-1]
+        every, ones = np.sort(self.points), np.sort(self.points.compress(self.labels == 1))
+        errors = 2 * ones.searchsorted(cuts, "right") - every.searchsorted(cuts, "right")
+        return errors[:, None] + (len(every) - len(ones))
 
     def between(self, cuts: Array) -> "Counts":
         """Binary labels, counted in each stretch into which these sorted cuts divide the line."""
-        counts = np.zeros(2 * len(cuts) + 2, int)
+        ends = np.concatenate([cuts, [np.inf]])
+        counts = np.zeros(2 * len(ends), int)
         for piece, cells in _places(cuts, self.points):
             cells += cells
             cells += self.labels[piece]
             np.add.at(counts, cells, 1)
-        return Counts(np.concatenate([cuts, [np.inf]]), counts.reshape(-1, 2).T[..., None])
+        return Counts(ends, counts.reshape(-1, 2).T[..., None])
 
 
 @dataclass
@@ -129,17 +134,13 @@ def locate(cuts: Array, points: Array) -> Array:
     """How many of the sorted cuts are below each point."""
     if len(cuts) == 1:
         return (points > cuts[0]).view(np.int8)
-    found = np.empty(len(points), np.intp)
-    for piece, cells in _places(cuts, points):
-        found[piece] = cells
-    return found
+    if len(points) < max(4000, len(cuts)):
+        return cuts.searchsorted(points)
+    return np.concatenate([cells for _, cells in _places(cuts, points)])
 
 
 def _places(cuts: Array, points: Array) -> Iterator[tuple[slice, Array]]:
     """`locate`, piece by piece. A table answers, except in the narrow slices that hold a cut."""
-    if len(points) < max(4000, len(cuts)):
-        yield slice(None), cuts.searchsorted(points)
-        return
     low, high = cuts.min(initial=0).clip(-1e100), cuts.max(initial=1).clip(max=1e100)
     n_slices = min(256 * len(cuts), 2**21, len(points))
 

@@ -31,11 +31,12 @@ class Sample:
 
     size: int
     _count: Callable[[Tally], Array]
+    _points: Points | None = None  #: the examples, if this is one sample and they are at hand
     _known: dict[int, tuple[Tally, Array]] = field(default_factory=dict)
 
     @staticmethod
     def of(size: int, data: Data) -> "Sample":
-        return Sample(size, lambda tally: tally.totals(data))
+        return Sample(size, lambda t: t.totals(data), data if isinstance(data, Points) else None)
 
     def totals(self, tally: Tally) -> Array:
         if (key := id(tally.H)) not in self._known:  # a reader's class need not be hashable
@@ -43,13 +44,16 @@ class Sample:
         return self._known[key][1]
 
     def _errors(self, candidates: Any) -> Array:
-        if isinstance(candidates, Members):
-            return candidates.tally.errors(candidates.chosen, self.totals(candidates.tally))
         if isinstance(candidates, list | tuple):
             return np.concatenate([self._errors(h) for h in candidates], axis=1)
-        if not (tally := tally_of(candidates)).listed:
-            raise refuse("H", "be a class whose hypotheses can be listed", candidates)
-        return self.totals(tally).T
+        if not isinstance(candidates, Members):
+            return self.totals(_listed(candidates)).T
+        tally, chosen, one = candidates.tally, candidates.chosen, self._points
+        if one and tally.listed and id(tally.H) not in self._known:
+            each = self.size + 5000 if tally.vectorised else 1  # in errors that a tally could count
+            if len(candidates) * each < tally.H.size:
+                return one.errors(tally.labels(index, one.points) for index in chosen[0].tolist()).T
+        return tally.errors(chosen, self.totals(tally))
 
     def errors(self, candidates: Any) -> Array:
         """How many errors each candidate makes, as floats along the last axis.
@@ -70,12 +74,14 @@ class Sample:
 
     def best(self, H: Any, k: int) -> Members:
         """The k members of H with the fewest errors, best first."""
-        return Members(tally_of(H), self._errors(H).argsort(kind="stable")[:, :k])
+        ranks = np.multiply(self._errors(H), H.size, dtype=int, order="C") + np.arange(H.size)
+        ranks.partition(min(k, H.size) - 1)
+        return Members(tally_of(H), np.sort(ranks[:, :k]) % H.size)
 
     def draw(self, H: Any, k: int, rng: np.random.Generator) -> Members:
         """k members of H drawn uniformly, with replacement, whatever the examples are."""
-        errors = self._errors(H)
-        return Members(tally_of(H), rng.integers(errors.shape[1], size=(len(errors), k)))
+        n = 1 if self._points else len(self._errors(H))
+        return Members(_listed(H), rng.integers(H.size, size=(n, k)))
 
     @staticmethod
     def join(parts: Sequence["Sample"]) -> "Sample":
@@ -88,6 +94,12 @@ class Sample:
 
     def __sub__(self, other: "Sample") -> "Sample":
         return Sample(self.size - other.size, lambda t: self.totals(t) - other.totals(t))
+
+
+def _listed(H: Any) -> Tally:
+    if not (tally := tally_of(H)).listed:
+        raise refuse("H", "be a class whose hypotheses can be listed", H)
+    return tally
 
 
 def n_totals(tallies: Sequence[Tally], parts: int) -> int:

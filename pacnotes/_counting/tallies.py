@@ -111,6 +111,10 @@ class HistogramTally(Tally):
     def index(self, h: Array) -> int:
         return int.from_bytes(np.packbits(h, bitorder="little").tobytes(), "little")
 
+    def row(self, index: int) -> Array:
+        packed = (int(index) % self.H.size).to_bytes(self.H.bins // 8 + 1, "little")
+        return np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little").astype(int)
+
 
 class ConjunctionTally(Tally):
     vectorised = True
@@ -134,9 +138,11 @@ class TableTally(Tally):
 
     def totals(self, data: Data) -> Array:
         counts = data.by_cell(data.points.ravel().astype(int), self.n_cells)
-        everywhere, step = Counts(np.arange(self.n_cells), counts), max(1, 2**21 // self.n_cells)
+        [seen] = counts.any(axis=(0, 2)).nonzero()
+        at = seen if 3 * len(seen) < self.n_cells else slice(None)  # a copy must pay for itself
+        data, step = Counts(seen, counts[:, at]), max(1, 2**21 // self.n_cells)
         starts = range(0, self.H.size, step)
-        return np.concatenate([everywhere.errors(self.H.table[i : i + step]) for i in starts])
+        return np.concatenate([data.errors(self.H.table[i : i + step, at]) for i in starts])
 
 
 def tally_of(H: Any, listed: bool = False) -> Tally:

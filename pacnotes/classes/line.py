@@ -71,5 +71,4 @@ class Histograms(HypothesisClass):
         return column("X", np.atleast_1d(between("X", X, 0, 1, "[]")))
 
     def predict(self, index: int, X: ArrayLike) -> Array:
-        labels = np.array([int(index) >> j & 1 for j in range(self.bins)])
-        return labels.take(self.tally.bin_of(self.as_points(X)))
+        return self.tally.row(index).take(self.tally.bin_of(self.as_points(X)))

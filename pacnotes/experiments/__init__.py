@@ -1,1 +1,1 @@
-"""Experiments: simulation, its results and records, and exact laws to compare them with."""
+"""Simulations, their results and their records."""

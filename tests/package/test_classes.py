@@ -38,6 +38,23 @@ def test_other_listed_classes(seed):
     assert_counts_give_the_errors(pn.Functions([lambda x: x < 0.3, lambda x: 1]), rng.random(20), y)
     table = pn.PredictionTable(rng.integers(3, size=(5, 4)), n_labels=3)
     assert_counts_give_the_errors(table, rng.integers(4, size=20), rng.integers(3, size=20))
+    wide = pn.PredictionTable(rng.integers(2, size=(5, 400)))
+    assert_counts_give_the_errors(wide, rng.integers(400, size=20), y)
+
+
+@pytest.mark.parametrize("m", [10, 3999, 4000, 7499, 7500])
+@pytest.mark.parametrize("n", [3, 300])
+def test_thresholds_at_sizes_on_each_side_of_a_change_of_method(m, n):
+    rng = np.random.default_rng(m)
+    H = pn.Thresholds(rng.permutation(n) / n)
+    assert_counts_give_the_errors(H, rng.integers(-9, 2 * n, size=m) / n, rng.integers(2, size=m))
+
+
+@given(st.integers(1, 70), st.data())
+def test_a_histogram_reads_its_labels_from_its_number(bins, data):
+    index = data.draw(st.integers(0, 2**bins - 1))
+    labels = pn.Histograms(bins).predict(index, (np.arange(bins) + 0.5) / bins)
+    assert "".join(map(str, labels[::-1])) == f"{index:0{bins}b}"
 
 
 def test_conjunctions_are_all_different():

@@ -146,6 +146,20 @@ def test_a_plain_dataclass_runs_like_the_class_that_it_imitates():
     assert pn.exact.erm_law(PROBLEM, Tenths(9), 4) == pytest.approx(pn.exact.erm_law(PROBLEM, H, 4))
 
 
+def test_random_search_looks_only_at_the_hypotheses_that_it_draws():
+    class Counted(Tenths):
+        def predict(self, index, X):
+            asked.append(index)
+            return X > index / self.size
+
+    asked, (X, y) = [], PROBLEM.sample(50, 0)
+    fit = pn.RandomSearch(Counted(10**6), 5).fit(X, y, rng=1)
+    assert len(asked) == 5
+    assert fit.index == min(asked, key=lambda i: np.sum((X > i / 10**6) != y))
+    alike = pn.RandomSearch(pn.Thresholds(np.arange(10**6) / 10**6), 5).fit(X, y, rng=1)
+    assert (alike.index, alike.empirical_risk) == (fit.index, fit.empirical_risk)
+
+
 def test_points_may_be_text():
     class Longer(pn.HypothesisClass):
         size = 3
