@@ -55,7 +55,7 @@ def test_reference_values():
 
 def test_the_staircase_holds_the_largest_gap():
     t, R, R_hat = risk_curves(20)
-    assert np.allclose(R, problem.risk(pn.Thresholds(t)))
+    assert np.allclose(R, noise + (1 - 2 * noise) * abs(t - 0.5))
     assert np.allclose(np.sort(abs(np.diff(R_hat)))[-20:], 1 / 20)
 
 

@@ -121,15 +121,32 @@ def test_online_loss_estimates_the_converted_risk():
         assert pn.average(gap, span=1 + excess.max()).covers(0)
 
 
+def excess_by_round(m, trials=1500):
+    """The excess risk of a draw from each p_t, with the draw averaged out, in each trial."""
+    losses = losses_on(*problem.sample(trials * m, rng)).reshape(trials, m, 9)
+    return exp_weights(losses, tuned_rate(9, m)) @ excess
+
+
+games = [excess_by_round(m) for m in ms]
+averaged = pn.average([g.mean(axis=1) for g in games], span=excess.max())
+
+
+def test_the_curves_are_the_mean_round_and_the_last():
+    final = pn.average([g[:, -1] for g in games], span=excess.max())
+    for shown, truth in (mean_round, averaged), (last_round, final):
+        assert np.all((shown.low <= truth.high) & (truth.low <= shown.high))
+    assert np.all(averaged.high < batch_bound(9, ms))
+
+
 def test_the_order_of_the_curves():
-    assert np.all(erm < mean_round.value)
-    assert np.all(last_round.value < mean_round.value)
-    assert erm[-1] < last_round.value[-1]
+    assert np.all(erm < averaged.value)
+    assert np.all(last_round.value < averaged.value)
+    assert erm[-1] < last_round.value[-1] < mean_round.value[-1]
 
 
 @defaults_only
 def test_the_order_of_the_curves_is_beyond_doubt():
-    assert np.all(erm < mean_round.low)
+    assert np.all(erm < averaged.low)
     assert np.all(pn.average([g.mean(axis=1) - g[:, -1] for g in games], span=0.4).low > 0)
 
 

@@ -105,6 +105,16 @@ def test_the_worked_example_follows_the_figure():
     assert {"110>010", "100>110", "100>101"} <= set(arrows)
 
 
+def test_the_toy_learner_follows_its_algorithm():
+    for _ in range(100):
+        (X, y), new = problem.sample(24, rng), rng.random(50)
+        x = np.r_[X[15:], new]
+        votes = sum(voter(X[:t], y[:t])(x) for t in range(8, 16))
+        outwards = sorted(range(10), key=lambda j: abs(j - 4.25))
+        best = min(outwards, key=lambda j: np.sum((votes[:9] >= j) != y[15:]))
+        assert np.array_equal(toy_learner(X, y)(new), votes[9:] >= best)
+
+
 def test_the_race_agrees_with_the_package():
     rivals = {"ERM": pn.ERM(H), "Split-PAC": pn.SplitPAC(H)}
     runs = pn.simulate(problem, rivals, m=24, trials=10_000, rng=rng)
@@ -132,4 +142,4 @@ def test_the_exercises_claims():
 def test_the_toy_learner_is_improper():
     grid = np.linspace(0, 1, 501)
     samples = (problem.sample(24, rng=rng) for _ in range(200))
-    assert any(np.any(np.diff(toy_learner(X, y, grid).astype(int)) < 0) for X, y in samples)
+    assert any(np.any(np.diff(toy_learner(X, y)(grid)) < 0) for X, y in samples)

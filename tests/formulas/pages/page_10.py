@@ -50,8 +50,8 @@ PASSAGES = {
     "The rate to aim for": (
         both(rates, numbers(d=(1, 4), m=(1, 5))),
         grows("constant times @ when", FLOOR.replace("(d - 1)", "d")),
-        case("when @, as"),
-        says("when $, as", rf"{FLOOR} \ge d/(6em)"),
+        case("when @. The exercise"),
+        says("when $. The exercise", rf"{FLOOR} \ge d/(6em)"),
         says("form, for @", r"@ \iff \delta < (1/4 - 1/8)/(1 - 1/8)"),
         says("aim for is a constant times @", "C @ = @{eq-10-optimal}.right"),
     ),
