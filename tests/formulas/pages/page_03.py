@@ -65,7 +65,7 @@ PASSAGES = {
         early("All our bounds", "Our tail", "q"),
         bind("A classifier of risk", lambda: {"N": binomial(100, 0.25)}, until="That is feeble"),
         says("this says @", r"@.right = \mathbb{E}[N]/35 \land @.left = \Pr[N \ge 35]"),
-        says("Taking @", r"(\hat R_S(h) - p)^2 \ge @.right \iff |\hat R_S(h) - p| \ge \varepsilon"),
+        says("at @ is", r"(\hat R_S(h) - p)^2 \ge @.right \iff |\hat R_S(h) - p| \ge \varepsilon"),
         says("divided by @", "@ = t"),
         says("has variance @", r"@ = \mathrm{Var}[\hat R_S(h)]"),
         says("Since @", r"\max_{p \in [0, 1]} @.left = @.right"),
