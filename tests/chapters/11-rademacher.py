@@ -57,6 +57,11 @@ def test_the_certificates_cross_at_every_size():
         assert limit[0] < counting[0] and limit[-1] > counting[-1]
 
 
+def test_the_vc_radius_is_chapter_8s():
+    growth = 2 * sizes + 1
+    assert np.allclose(radii["chapter 8"], 4 * bounds.uniform_radius(2 * growth, sizes, delta))
+
+
 def test_the_radii_are_in_the_order_shown():
     assert (np.diff([*radii.values(), truth], axis=0) < 0).all()
 

@@ -122,5 +122,6 @@ def test_the_exercises_have_these_answers():
 
 @defaults_only
 def test_the_certificate_is_loose_for_the_real_learner_and_close_for_the_coin():
-    real, coin = (np.quantile(gaps, 1 - delta) / radius for gaps, radius in cases.values())
+    real = np.quantile(erm_gaps, 1 - delta) / erm_radius
+    coin = np.quantile(coin_gaps, 1 - delta) / coin_radius
     assert real < 0.2 and 0.4 < coin < 1

@@ -175,7 +175,7 @@ PASSAGES = {
         pays("search | @", worlds.search_penalty, "m"),
     ),
     "ex-6-price": (
-        numbers(K=(1, 5000), radius=page["radius"]),
+        numbers(K=(1, 5000), radius=lambda K, m, delta: page["radius"](K, 1, delta) / m**0.5),
         same("we need @", "m_val", rf"@ \iff \mathrm{{radius}}(K, {M_VAL}, \delta) \le 0.02"),
     ),
     "ex-6-srm": (large, tie("The term @", worlds.srm_penalty, r"\sqrt{(\ln|H| + @)/(2m)}")),
