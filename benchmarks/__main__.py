@@ -66,7 +66,7 @@ def speed(only: str = "") -> None:
                 ratios = (
                     f"{r:.{2 if r < 1 else 1}f}×" for r in (theirs / ours, their_large / large)
                 )
-                row(race.name, *times, *ratios, f"{peak:.0f}")
+                row(race.name + " †" * race.one_pass, *times, *ratios, f"{peak:.0f}")
 
 
 def size() -> None:

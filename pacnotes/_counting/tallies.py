@@ -138,7 +138,7 @@ class TableTally(Tally):
 
     def totals(self, data: Data) -> Array:
         counts = data.by_cell(data.points.ravel().astype(int), self.n_cells)
-        [seen] = counts.any(axis=(0, 2)).nonzero()
+        seen = np.flatnonzero(counts.any(axis=(0, 2)))
         at = seen if 3 * len(seen) < self.n_cells else slice(None)  # a copy must pay for itself
         data, step = Counts(seen, counts[:, at]), max(1, 2**21 // self.n_cells)
         starts = range(0, self.H.size, step)

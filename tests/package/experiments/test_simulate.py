@@ -55,6 +55,18 @@ def test_splitting_counts_is_like_splitting_points(learner):
     assert stats.ttest_ind(raw, counted).pvalue > 1e-6
 
 
+def test_a_learner_may_return_the_same_model_each_time():
+    model = {}
+
+    def refit(X, y):
+        model["cut"] = X[0]
+        return lambda x: x > model["cut"]
+
+    learners = {"refit": refit, "fresh": lambda X, y: lambda x: x > X[0]}
+    runs = pn.simulate(PROBLEM, learners, 5, 20, rng=0)
+    assert (runs.risk["refit"] == runs.risk["fresh"]).all()
+
+
 def test_a_learner_that_changes_its_sample_disturbs_nobody():
     def vandal(X, y):
         X[:], y[:] = 0, 0
