@@ -9,9 +9,8 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: book test lint lab pdf preview format bench mutants seeds variants lowest clean
 
-# A failed build is forgotten, or Sphinx would skip the faulty page next time and pass.
 book: $(ENV)  ## the site, in _build/html
-	$(BUILD) || { rm -rf _build/.doctrees; exit 1; }
+	$(BUILD)
 
 test: $(ENV)
 	$(MAKE) --jobs 2 lint book

@@ -17,15 +17,25 @@ latex:
     targetname: pacnotes.tex
 
 sphinx:
-  extra_extensions:
-    - sphinx.ext.autodoc
-    - sphinx_proof
-    - sphinx_exercise
-    - sphinx-mathjax-offline
   local_extensions:
     booksite: book/_ext
   recursive_update: true
   config:
+    extensions:  # in place of Jupyter Book's list, which adds thebe and folds of its own
+      - booksite.overhead
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments
+      - sphinx_external_toc
+      - sphinx.ext.intersphinx
+      - sphinx_design
+      - sphinx_book_theme
+      - sphinx.ext.autodoc
+      - sphinx_proof
+      - sphinx_exercise
+      - sphinx-mathjax-offline
+      - booksite
     include_patterns: ["book/*.md"]
     exclude_patterns: [".*", _build, "book/_*", "**.ipynb_checkpoints"]
     language: en

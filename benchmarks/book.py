@@ -20,6 +20,13 @@ from tests.site import browsers
 
 ROOT = Path(__file__).parents[1]
 CHAPTERS = sorted(ROOT.glob("book/[0-9]*.md"))
+#: Each is added to the end of its page three times, with another N, and the median time counts.
+EDITS = {
+    "chapter 4's prose": ("04-inconsistent", "A new sentence, number N."),
+    "chapter 10's prose": ("10-optimal-learners", "A new sentence, number N."),
+    "the glossary": ("glossary", "A new sentence, number N."),
+    "chapter 4's code": ("04-inconsistent", "```{code-cell} ipython3\nN\n```"),
+}
 
 #: Runs a chapter's cells, then moves every explorer's first slider as JupyterLab would.
 LIVE = """
@@ -75,10 +82,15 @@ def builds(copy: Path) -> Iterator[tuple[str, str]]:
     build = (Path(sys.executable).with_name("jupyter-book"), "build", ".", "-W")
     cold, chapters = seconds(*build, cwd=copy), len(list(copy.glob("book/[0-9]*.md")))
     yield "Cold build; per chapter", f"{cold:.0f} s; {cold / chapters:.1f} s"
-    page = copy / "book/04-inconsistent.md"
-    for what, edit in [("prose", "A new sentence."), ("code", "```{code-cell} ipython3\n1\n```")]:
-        page.write_text(f"{page.read_text('utf-8')}\n{edit}\n", "utf-8")
-        yield f"Rebuild after editing chapter 4's {what}", f"{seconds(*build, cwd=copy):.1f} s"
+    yield "Rebuild with nothing changed", f"{seconds(*build, cwd=copy):.1f} s"
+    for what, (name, edit) in EDITS.items():
+        page, times = copy / f"book/{name}.md", []
+        for number in range(3):
+            page.write_text(
+                f"{page.read_text('utf-8')}\n{edit.replace('N', str(number))}\n", "utf-8"
+            )
+            times.append(seconds(*build, cwd=copy))
+        yield f"Rebuild after editing {what}", f"{statistics.median(times):.1f} s"
 
 
 def static_step(pages: Path) -> float:

@@ -6,7 +6,7 @@ run a build are slow and share nothing. They go last, one at a time, to whicheve
 
 import pytest
 
-ONE_AT_A_TIME = ("test_pages.py", "test_slides.py", "test_build.py")
+ONE_AT_A_TIME = ("test_pages.py", "test_slides.py", "test_build.py", "test_rebuild.py")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -15,6 +15,8 @@ PARTS = [
     "printing",
     "search",
     "slides",
+    "stamps",
+    "updating",
 ]
 
 

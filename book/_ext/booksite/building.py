@@ -1,6 +1,5 @@
 """Runs the pages side by side, ahead of Sphinx, which reads them one at a time."""
 
-import importlib
 import os
 import re
 from collections import defaultdict, deque
@@ -16,7 +15,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
-from .executing import INLINE, digest, executed, surroundings
+from .executing import INLINE, executed
 from .myst import headings
 from .sources import is_notebook
 
@@ -88,19 +87,8 @@ def start(app: Sphinx) -> None:
     )
 
 
-def outdated(app: Sphinx, env: Any, *_: Any) -> list[str]:
-    """Read every page again after a change to the package, a library or this extension."""
-    now = digest(Path(__file__).parent, also=[surroundings(Path(app.srcdir, "book"))])
-    before, env.pacnotes_digest = getattr(env, "pacnotes_digest", None), now
-    if now != before:
-        return list(env.found_docs)
-    return list(filter(in_full, env.found_docs)) if "PACNOTES_PREVIEW" in os.environ else []
-
-
 def run_ahead(app: Sphinx, env: Any, docnames: list[str]) -> None:
     """Start the pages in the order in which Sphinx will ask for them."""
-    # On a new machine this builds a cache and says so, which in a cell would count as a warning.
-    importlib.import_module("matplotlib.font_manager")
     pages = [Path(env.doc2path(name)) for name in docnames if in_full(name)]
     for page in filter(is_notebook, pages):
         timeout = env.mystnb_config.execution_timeout
@@ -119,7 +107,6 @@ def stop(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("builder-inited", start, priority=900)
-    app.connect("env-get-outdated", outdated)
     app.connect("env-before-read-docs", run_ahead)
     app.connect("source-read", read_source)
     app.connect("build-finished", stop)

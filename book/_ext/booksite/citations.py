@@ -59,11 +59,15 @@ def entries(bibliography: str) -> list[Work]:
     return [work for head in heads if (work := Work.named(head))]
 
 
+def works(book: Path) -> list[Work]:
+    return entries((book / "bibliography.md").read_text(encoding="utf-8"))
+
+
 def anchor_for(words: str, book: Path) -> str | None:
     """The anchor of the one entry that `words` cite, or None if they are not a citation."""
     if not (cited := Work.named(words)):
         return None
-    known = entries((book / "bibliography.md").read_text(encoding="utf-8"))
+    known = works(book)
     found = [entry.anchor for entry in known if cited.cites(entry)]
     if len(found) != 1:
         near = [", ".join(entry.surnames) for entry in known if entry.year[:4] == cited.year[:4]]
@@ -92,7 +96,6 @@ def link(app: Sphinx, doctree: nodes.document) -> None:
     for reference in doctree.findall(addnodes.pending_xref):
         if reference["reftarget"] == PAGE and not reference.get("reftargetid"):
             page = Path(app.env.doc2path(PAGE))
-            app.env.note_dependency(str(page))
             try:
                 reference["reftargetid"] = anchor_for(reference.astext(), page.parent)
             except LookupError as error:

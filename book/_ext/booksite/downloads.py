@@ -1,12 +1,11 @@
 """The files that the site offers: each page as a notebook, the wheel, and the problem sets."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -14,13 +13,14 @@ from docutils import nodes
 from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 
-import pacnotes
-
 from .executing import digest, surroundings
 from .plain import plain_notebook
 from .sources import is_notebook
+from .stamps import outdated
 
-WHEEL = f"pacnotes-{pacnotes.__version__}-py3-none-any.whl"
+ROOT = Path(__file__).parents[3]
+VERSION = runpy.run_path(str(ROOT / "pacnotes/_version.py"))["__version__"]  # without NumPy
+WHEEL = f"pacnotes-{VERSION}-py3-none-any.whl"
 
 
 def offer(app: Sphinx, doctree: nodes.document) -> None:
@@ -50,35 +50,21 @@ def write(app: Sphinx, error: Exception | None) -> None:
     site_url = os.environ.get("PACNOTES_SITE_URL", "").rstrip("/")
     for name, page in notebooks.items():
         file, last_read = downloads / f"{page.stem}.ipynb", app.env.all_docs[name]
-        with _if_outdated(app, file, f"{last_read} {site_url}") as outdated:
-            if outdated:
-                values = app.env.metadata[name].get("inline_values", [])
-                nbformat.write(plain_notebook(page, values, WHEEL, site_url), file)
+        if outdated(app, file.name, last_read, site_url, anyway=not file.exists()):
+            values = app.env.metadata[name].get("inline_values", [])
+            nbformat.write(plain_notebook(page, values, WHEEL, site_url), file)
     sources = digest(Path(app.srcdir, "assignments"), also=[surroundings(Path(app.srcdir, "book"))])
-    with _if_outdated(app, sets, sources) as outdated:
-        if outdated:
-            shutil.rmtree(sets, ignore_errors=True)
-            sets.mkdir()
-            release(sets)
-
-
-@contextmanager
-def _if_outdated(app: Sphinx, target: Path, sources: str) -> Iterator[bool]:
-    """Whether `target` must be made again. If that succeeds, remember what it was made from."""
-    stamp = Path(app.doctreedir, f"{target.name}.made-from")
-    outdated = not (target.exists() and stamp.is_file() and stamp.read_text("utf-8") == sources)
-    stamp.unlink(missing_ok=True)
-    yield outdated
-    stamp.write_text(sources, "utf-8")
+    if outdated(app, sets.name, sources, anyway=not sets.exists()):
+        shutil.rmtree(sets, ignore_errors=True)
+        sets.mkdir()
+        release(sets)
 
 
 def release(folder: Path) -> None:
     """Put the student version of each problem set that asks to be published in `folder`."""
     with tempfile.TemporaryDirectory() as scratch:
         command = [sys.executable, "-m", "assignments", "release", "--published", "--to", scratch]
-        subprocess.run(
-            command, check=True, cwd=Path(__file__).parents[3], stdout=subprocess.DEVNULL
-        )
+        subprocess.run(command, check=True, cwd=ROOT, stdout=subprocess.DEVNULL)
         for notebook in Path(scratch).glob("*/*.ipynb"):
             shutil.copy(notebook, folder)
 

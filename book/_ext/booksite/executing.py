@@ -4,9 +4,11 @@ import hashlib
 import importlib.util
 import json
 import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -82,7 +84,14 @@ def executed(page: Path, output_format: str, timeout: int = 600) -> NotebookNode
     return notebook
 
 
+@cache
+def _find_fonts() -> None:
+    """On a new machine Matplotlib lists them and says so, which in a cell would be a warning."""
+    subprocess.run([sys.executable, "-c", "import matplotlib.font_manager"], check=True)
+
+
 def _run(notebook: NotebookNode, folder: Path, output_format: str, timeout: int) -> None:
+    _find_fonts()
     # Pages run side by side, so each keeps to one core.
     env = os.environ | {"PACNOTES_BUILD": output_format, "OMP_NUM_THREADS": "1"}
     with tempfile.TemporaryDirectory() as private:

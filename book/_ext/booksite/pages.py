@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 from PIL import Image
@@ -34,17 +33,6 @@ def bind_punctuation(app: Sphinx, doctree: nodes.document, docname: str) -> None
             formula.parent[at : at + 2] = [both, nodes.Text(after[mark.end() :])]
 
 
-def drop_scripts(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
-    """Jupyter Book always adds thebe, which throws on every page, and folds of its own."""
-    for key in ("script_files", "css_files"):
-        context[key][:] = [
-            asset
-            for asset in context[key]
-            if not re.search("(?i)thebe|toggle", f"{asset.filename} {asset.attributes.get('body')}")
-        ]
-
-
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", label_outputs, priority=100)
     app.connect("doctree-resolved", bind_punctuation)
-    app.connect("html-page-context", drop_scripts, priority=900)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import jupytext
 import nbformat
 from markdown_it.token import Token
+from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
 
 from .citations import anchor_for
@@ -23,7 +23,8 @@ def plain_notebook(page: Path, values: Iterable[str], wheel: str, site_url: str)
 
     Links to other pages go to `site_url`. Where that is not known, only their words remain.
     """
-    source, writer = jupytext.read(page), _Writer(page, _number(page), iter(values), site_url)
+    source = read_myst_markdown_notebook(page.read_text(encoding="utf-8"))
+    writer = _Writer(page, _number(page), iter(values), site_url)
     cells = []
     for cell in source.cells:
         if cell.cell_type == "code":

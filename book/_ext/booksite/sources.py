@@ -6,12 +6,12 @@ Run this file on pages to put them in that form.
 import sys
 from pathlib import Path
 
-import jupytext
-from jupytext.config import load_jupytext_config
-
 
 def as_saved(page: Path) -> str:
     """The page as JupyterLab would write it, with the code that the site folds folded there too."""
+    import jupytext  # it is slow to load, and a build needs only `is_notebook`
+    from jupytext.config import load_jupytext_config
+
     config = load_jupytext_config(str(page))
     notebook = jupytext.read(page, config=config)
     for cell in notebook.cells:
