@@ -103,8 +103,9 @@ def sloppy(rng, H, R, hat_R_S):
 
 def near_the_limit(rng):
     """An empirical risk q under a risk p, with a budget a that is just enough or a little more."""
-    p = rng.uniform(0.2, 0.99) ** 3
-    q = p * rng.choice([0, rng.uniform(0, 1), rng.uniform(0.9, 1)])
+    p = rng.uniform(0.3, 0.99) ** 3
+    # Any nearer to p, and (p - q)² is too small for the checker to tell its two sides apart.
+    q = p * rng.choice([0, rng.uniform(0, 0.95), rng.uniform(0.9, 0.95)])
     a = kl(q, p) * rng.choice([1, 1.5, 0.7])
     return {"p": p, "q": q, "a": a, "u": rng.uniform(q, p), "v": p - q, "kl": kl}
 
