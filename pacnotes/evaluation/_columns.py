@@ -35,6 +35,8 @@ class Column:
             self.kind = self.categories = dtype.categories.tolist()
             if self.held.min(initial=0) < 0:
                 raise refuse(what, PRESENT, np.nan)
+        elif getattr(dtype, "storage", None) == "pyarrow":  # pandas adds only overhead to Arrow
+            self._adopt(getattr(values, "array", values).__arrow_array__())
         elif not isinstance(dtype, np.dtype) and not isinstance(values, list | tuple):
             self._adopt(values)
         if self.kind is None:
@@ -54,7 +56,7 @@ class Column:
             if found.null_count():
                 raise refuse(self.what, PRESENT, None)
             if found.dtype in (nw.String, nw.Categorical, nw.Enum):
-                self.held, self.kind, self.text = found, (type(self.source), found.dtype), True
+                self.held, self.kind, self.text = found, (found.implementation, found.dtype), True
 
     @cached_property
     def array(self) -> Array:
@@ -134,11 +136,8 @@ def _holds(values: Any, kinds: str) -> bool:
     return isinstance(values, np.ndarray) and values.dtype.kind in kinds
 
 
-def _glance(values: Any) -> set[Any]:
-    step = len(values) // 64 | 1
-    if isinstance(values, np.ndarray):
-        return set(values[::step].tolist())
-    return set(values.gather_every(step).to_list())
+def _glance(values: Array) -> set[Any]:
+    return set(values[:: len(values) // 64 | 1].tolist())
 
 
 def _spans(labels: set[Any], numbers: Array) -> bool:
@@ -151,13 +150,19 @@ def _spans(labels: set[Any], numbers: Array) -> bool:
 
 def _distinct(values: Any) -> set[Any]:
     """Hashing every entry is slow, and to confirm what a glance shows is often enough."""
-    glance, series = _glance(values), not isinstance(values, np.ndarray)
+    if not isinstance(values, np.ndarray):
+        # Of the libraries, only Polars compares text with one label faster than it hashes it.
+        glance = set(values.head(64).to_list()) if values.implementation.is_polars() else set()
+        return glance if _exhausts(glance, values) else set(values.unique().to_list())
     if _holds(values, "biuf"):
-        if _spans(glance, values):
+        if _spans(glance := _glance(values), values):
             return glance
         values = np.sort(values)
         return {values[0].item(), *values[1:][values[1:] != values[:-1]].tolist()}
-    quick = values.implementation.is_polars() if series else _holds(values, "US")
-    if quick and len(glance) < 8 and sum((values == v).sum() for v in glance) == len(values):
+    if _holds(values, "US") and _exhausts(glance := _glance(values), values):
         return glance
-    return set(values.unique().to_list() if series else values.tolist())
+    return set(values.tolist())
+
+
+def _exhausts(labels: set[Any], text: Any) -> bool:
+    return len(labels) < 8 and sum((text == label).sum() for label in labels) == len(text)
