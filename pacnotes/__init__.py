@@ -5,14 +5,9 @@ Figures and explorers are in `pacnotes.plots` and `pacnotes.explorers`, loaded o
 
 from pacnotes import bounds, exact
 from pacnotes._version import __version__
-from pacnotes.classes import (
-    Conjunctions,
-    Functions,
-    Histograms,
-    HypothesisClass,
-    PredictionTable,
-    Thresholds,
-)
+from pacnotes.classes.base import HypothesisClass
+from pacnotes.classes.finite import Conjunctions, Functions, PredictionTable
+from pacnotes.classes.line import Histograms, Thresholds
 from pacnotes.display.listing import source
 from pacnotes.display.tables import Table
 from pacnotes.evaluation import Certificate, Comparison, certify, certify_losses, compare
@@ -20,19 +15,12 @@ from pacnotes.experiments.estimates import Estimate, average, frequency
 from pacnotes.experiments.runs import Runs, load
 from pacnotes.experiments.search import least_sample_size
 from pacnotes.experiments.simulation import rerun, simulate
-from pacnotes.learners import (
-    ERM,
-    SRM,
-    Choice,
-    CrossValidation,
-    Fit,
-    Gibbs,
-    HoldOut,
-    Learner,
-    RandomSearch,
-    SplitPAC,
-)
-from pacnotes.problems import FiniteProblem, NoisyConjunction, NoisyThreshold, Problem, Stripes
+from pacnotes.learners.base import Choice, Fit, Learner
+from pacnotes.learners.one_class import ERM, Gibbs, RandomSearch, SplitPAC
+from pacnotes.learners.selection import SRM, CrossValidation, HoldOut
+from pacnotes.problems.base import Problem
+from pacnotes.problems.finite import FiniteProblem, NoisyConjunction
+from pacnotes.problems.line import NoisyThreshold, Stripes
 
 __all__ = [
     "ERM",

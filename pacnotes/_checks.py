@@ -50,7 +50,7 @@ def between(name: str, value: ArrayLike, low: float, high: float, ends: str = "(
     return array
 
 
-def number(name: str, value: float, low: float, high: float, ends: str = "()") -> float:
+def number(name: str, value: ArrayLike, low: float, high: float, ends: str = "()") -> float:
     """One float in an interval."""
     if (array := between(name, value, low, high, ends)).ndim:
         raise refuse(name, "be one number", value)
@@ -93,7 +93,10 @@ def integer(name: str, value: int, low: int = 1, high: float = np.inf) -> int:
 
 def generator(rng: Seed) -> np.random.Generator:
     """Calls with no seed share one generator, since making it takes longer than a small fit."""
-    return _unseeded(os.getpid()) if rng is None else np.random.default_rng(rng)
+    try:
+        return _unseeded(os.getpid()) if rng is None else np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        raise refuse("rng", "be a non-negative integer, a NumPy Generator or None", rng) from error
 
 
 @cache
@@ -101,10 +104,11 @@ def _unseeded(process: int) -> np.random.Generator:
     return np.random.default_rng()
 
 
-def one_of(name: str, value: str, *options: str) -> None:
-    """Raise unless `value` is among the options."""
+def one_of(name: str, value: str, *options: str) -> str:
+    """A value that is among the options."""
     if value not in options:
         raise refuse(name, "be " + " or ".join(map(repr, options)), value)
+    return value
 
 
 def column(name: str, array: Array) -> Array:
@@ -128,6 +132,6 @@ def store(instance: object, **values: object) -> None:
 def offers(thing: object, shortcut: str, *meanings: str) -> bool:
     """Whether `thing` has a shortcut, and no subclass has since redefined what it stands in for."""
     for kind in type(thing).__mro__:
-        if shortcut in vars(kind) or not vars(kind).keys().isdisjoint(meanings):
-            return shortcut in vars(kind)
+        if shortcut in (names := vars(kind)) or not names.keys().isdisjoint(meanings):
+            return shortcut in names
     return False

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pacnotes._checks import Array
-from pacnotes._counting.changes import changes, grid, grid_with
+from pacnotes._counting.changes import changes, grid_with
 from pacnotes._counting.data import SPARSE, Counts, Draws
 from pacnotes._counting.multinomial import Multinomial
 from pacnotes._counting.tallies import tally_of
@@ -89,8 +89,7 @@ class Intervals(Cells):
 
     def risk(self, h: Hypothesis, probes: Array | None = None, H: Any = None) -> float:
         # A switch to 1 pays for saying 1 from there on; the next switch takes that back.
-        probes = grid_with(probes) if H is None else grid(tally_of(H).fineness)
-        switches, first = changes(h, probes)
+        switches, first = changes(h, grid_with(12 if H is None else tally_of(H).fineness, probes))
         costs = self.errors_of_cuts(switches).ravel().tolist()
         costs += [self.knots[1][-1]] * (1 - len(costs) % 2)  # the risk of always saying 0
         risk = math.fsum(costs[::2]) - math.fsum(costs[1::2])

@@ -16,14 +16,16 @@ def grid(k: int, hug: bool = False) -> Array:
     return points
 
 
-def grid_with(probes: Array | None) -> Array:
+def grid_with(k: int, probes: Array | None) -> Array:
     """A grid, these points, and those halfway between them: where learners tend to cut."""
     if probes is None:
-        return grid(12)
+        return grid(k)
     x = np.array(probes, float).ravel()
     x.sort()
+    if len(x) and not 0 <= x[0] <= x[-1] <= 1:
+        x = x[(x >= 0) & (x <= 1)]
     x = x.repeat(2)
-    merged = np.concatenate([grid(12), (x[1:] + x[:-1]) / 2])
+    merged = np.concatenate([grid(k), (x[1:] + x[:-1]) / 2])
     merged.sort(kind="stable")  # which is quick on two sorted runs
     return merged
 

@@ -31,15 +31,18 @@ class Points:
     def by_cell(self, cells: Array, n_cells: int) -> Array:
         """`counts[label, cell]`, given the cell of each point."""
         counts = np.bincount(cells * self.n_labels + self.labels, minlength=n_cells * self.n_labels)
-        return counts.reshape(n_cells, -1).T[..., None]
+        return counts.astype(np.int32).reshape(n_cells, -1).T[..., None]
 
     def errors_of_cuts(self, cuts: Array) -> Array:
         """The errors of saying 1 exactly where x > cut, for each of the sorted cuts."""
-        if len(cuts) > SPARSE * len(self.points):
-            return _sparse_sweep(2 * cuts.searchsorted(self.points)[None] + self.labels, len(cuts))
-        if len(self.points) >= max(4000, 25 * len(cuts)):  # enough to pay for a table
+        x = self.points.ravel()
+        if len(cuts) > SPARSE * len(x):
+            return _sparse_sweep(2 * cuts.searchsorted(x)[None] + self.labels, len(cuts))
+        if len(x) >= max(4000, 25 * len(cuts)):  # enough to pay for a table
             return self.between(cuts).sweep[1:-1]
-        every, ones = np.sort(self.points), np.sort(self.points.compress(self.labels == 1))
+        every, ones = x.astype(float), x.compress(self.labels == 1).astype(float, copy=False)
+        every.sort()  # as 64-bit floats, since NumPy can sort infinities of 16 bits wrongly
+        ones.sort()
         errors = 2 * ones.searchsorted(cuts, "right") - every.searchsorted(cuts, "right")
         return errors[:, None] + (len(every) - len(ones))
 
@@ -47,7 +50,7 @@ class Points:
         """Binary labels, counted in each stretch into which these sorted cuts divide the line."""
         ends = np.concatenate([cuts, [np.inf]])
         counts = np.zeros(2 * len(ends), int)
-        for piece, cells in _places(cuts, self.points):
+        for piece, cells in _places(cuts, self.points.ravel()):
             cells += cells
             cells += self.labels[piece]
             np.add.at(counts, cells, 1)

@@ -32,16 +32,25 @@ class Sample:
     size: int
     _count: Callable[[Tally], Array]
     _points: Points | None = None  #: the examples, if this is one sample and they are at hand
-    _known: dict[int, tuple[Tally, Array]] = field(default_factory=dict)
+    _known: dict[int, Array] = field(default_factory=dict)
 
     @staticmethod
-    def of(size: int, data: Data) -> "Sample":
-        return Sample(size, lambda t: t.totals(data), data if isinstance(data, Points) else None)
+    def of(size: int, data: Data, tallies: Sequence[Tally]) -> "Sample":
+        """Data about these classes. As counts, it would give wrong errors for any other."""
+        declared = {id(tally.H): tally for tally in tallies}
+
+        def count(tally: Tally) -> Array:
+            if id(tally.H) not in declared:
+                rule = "use only its class `H` or, in place of that, a list of classes `models`"
+                raise refuse("a rule", rule, tally.H)
+            return tally.totals(data)
+
+        return Sample(size, count, data if isinstance(data, Points) else None)
 
     def totals(self, tally: Tally) -> Array:
         if (key := id(tally.H)) not in self._known:  # a reader's class need not be hashable
-            self._known[key] = tally, self._count(tally)
-        return self._known[key][1]
+            self._known[key] = self._count(tally)
+        return self._known[key]
 
     def _errors(self, candidates: Any) -> Array:
         if isinstance(candidates, list | tuple):
@@ -51,7 +60,7 @@ class Sample:
         tally, chosen, one = candidates.tally, candidates.chosen, self._points
         if one and tally.listed and id(tally.H) not in self._known:
             each = self.size + 5000 if tally.vectorised else 1  # in errors that a tally could count
-            if len(candidates) * each < tally.H.size:
+            if len(candidates) * each < tally.size:
                 return one.errors(tally.labels(index, one.points) for index in chosen[0].tolist()).T
         return tally.errors(chosen, self.totals(tally))
 
@@ -74,9 +83,10 @@ class Sample:
 
     def best(self, H: Any, k: int) -> Members:
         """The k members of H with the fewest errors, best first."""
-        ranks = np.multiply(self._errors(H), H.size, dtype=int, order="C") + np.arange(H.size)
-        ranks.partition(min(k, H.size) - 1)
-        return Members(tally_of(H), np.sort(ranks[:, :k]) % H.size)
+        n = (tally := _listed(H)).size
+        ranks = np.multiply(self.totals(tally).T, n, dtype=int, order="C") + np.arange(n)
+        ranks.partition(min(k, n) - 1)
+        return Members(tally, np.sort(ranks[:, :k]) % n)
 
     def draw(self, H: Any, k: int, rng: np.random.Generator) -> Members:
         """k members of H drawn uniformly, with replacement, whatever the examples are."""
@@ -98,13 +108,14 @@ class Sample:
 
 def _listed(H: Any) -> Tally:
     if not (tally := tally_of(H)).listed:
-        raise refuse("H", "be a class whose hypotheses can be listed", H)
+        rule = "be a class whose hypotheses can be listed (if they are few, pass H.hypotheses())"
+        raise refuse("H", rule, H)
     return tally
 
 
 def n_totals(tallies: Sequence[Tally], parts: int) -> int:
     """How many totals a sample in so many parts holds. Too many are refused."""
-    total = parts * sum(tally.H.size if tally.listed else tally.n_cells for tally in tallies)
+    total = parts * sum(tally.size if tally.listed else tally.n_cells for tally in tallies)
     if total > MAX_TOTALS:
         raise refuse("parts × hypotheses", f"be at most {MAX_TOTALS:,}", total)
     return total
@@ -121,16 +132,15 @@ def deal(
     if m >= PIECE and all(c is not None and SPARSE * len(sizes) * len(c) <= m for c in cuts):
         data = points.between(np.unique(np.concatenate(cuts)))
     if len(sizes) == 1:
-        return [Sample.of(sizes[0], data)]
+        return [Sample.of(m, data, tallies)]
     if isinstance(data, Points):
         rows = np.split(rng.permutation(len(data.labels)), np.cumsum(sizes)[:-1])
-        return [
-            Sample.of(len(r), Points(data.points[r], data.labels[r], data.n_labels)) for r in rows
-        ]
+        shares = [Points(data.points[r], data.labels[r], data.n_labels) for r in rows]
+        return [Sample.of(len(share.labels), share, tallies) for share in shares]
     parts, left = [], data.counts
     for size in sizes:
         dealt = rng.multivariate_hypergeometric(left.ravel(), size).reshape(left.shape)
-        parts.append(Sample.of(size, Counts(data.points, dealt)))
+        parts.append(Sample.of(size, Counts(data.points, dealt), tallies))
         left = left - dealt
     return parts
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,8 @@ from pacnotes._rows import check_order
 class HypothesisClass(ABC):
     """A finite class, numbered from 0 to `size` - 1. A subclass needs `size` and `predict`.
 
-    The package's own classes also have a `tally`, which counts the same errors faster.
+    With more than two labels, set `n_labels`. The package's own classes also have a `tally`,
+    which counts the same errors faster.
     """
 
     size: Any  #: the number of hypotheses
@@ -39,7 +40,7 @@ class HypothesisClass(ABC):
 
     def hypotheses(self) -> Sequence[Hypothesis]:
         """The hypotheses, as functions of X."""
-        return [partial(self.predict, index) for index in range(self.size)]
+        return list(tally_of(self, listed=True).hypotheses())
 
     def as_points(self, X: ArrayLike) -> Array:
         """The caller's inputs, checked, with one point in each row."""
@@ -50,13 +51,17 @@ class HypothesisClass(ABC):
     def __len__(self) -> int:
         return self.size
 
+    def __bool__(self) -> bool:  # or Python would ask `len`, which stops at 2^63
+        return True
+
 
 def examples(classes: Sequence[HypothesisClass], X: Any, y: Any) -> tuple[Points, Array]:
     """A caller's sample, checked for these classes, and the coding of its labels."""
     check_order({"X": X, "y": y})
-    points = [check(X) for check in dict.fromkeys(H.as_points for H in classes)][-1]
-    labels, coding = encode("y", column("y", numbers("y", y)), classes[0].n_labels)
-    if len(points) != len(labels):
+    forms = [check(X) for check in {H.as_points: None for H in classes}]
+    points = max(forms, key=attrgetter("ndim"))  # a column stays one if any class keeps it
+    labels, coding = encode("y", y, classes[0].n_labels)
+    if len(points) != len(labels := column("y", labels)):
         raise refuse("X and y", "have the same length", (len(points), len(labels)))
     if not len(labels):
         raise refuse("X and y", "not be empty", [])

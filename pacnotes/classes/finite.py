@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacnotes._checks import Array, column, integer, numbers, offers, refuse, store, whole
-from pacnotes._counting.tallies import ConjunctionTally, TableTally, Tally
+from pacnotes._checks import Array, column, integer, numbers, refuse, store, whole
+from pacnotes._counting.tallies import tally_of
 from pacnotes._labels import Hypothesis, encode, predictions
+from pacnotes.classes._tallies import ConjunctionTally, FunctionTally, TableTally
 from pacnotes.classes.base import HypothesisClass
 
 
@@ -77,7 +78,8 @@ class PredictionTable(HypothesisClass):
         table = numbers("table", self.table)
         if table.ndim != 2 or not table.size:
             raise refuse("table", "have shape (hypotheses, points) and not be empty", table.shape)
-        n_labels = integer("n_labels", self.n_labels or max(2, int(table.max()) + 1), 2, 10_000)
+        largest = int(np.clip(float(table.max()), 1, 9999))
+        n_labels = integer("n_labels", self.n_labels or largest + 1, 2, 10_000)
         store(self, table=encode("table", table, n_labels)[0], n_labels=n_labels)
 
     def __repr__(self) -> str:
@@ -105,7 +107,7 @@ class Functions(HypothesisClass):
 
     functions: Sequence[Hypothesis]
     n_labels: int = 2
-    tally = cached_property(Tally)
+    tally = cached_property(FunctionTally)
 
     def __post_init__(self) -> None:
         functions = () if callable(self.functions) else tuple(self.functions)
@@ -119,9 +121,6 @@ class Functions(HypothesisClass):
     @property
     def size(self) -> int:
         return len(self.functions)
-
-    def hypotheses(self) -> Sequence[Hypothesis]:
-        return self.functions if offers(self, "hypotheses", "predict") else super().hypotheses()
 
     def as_points(self, X: ArrayLike) -> Array:
         points = super().as_points(X)
@@ -138,6 +137,5 @@ def as_class(H: HypothesisClass | Sequence[Hypothesis]) -> HypothesisClass:
     if not isinstance(H, HypothesisClass):
         rule = "be a hypothesis class such as Thresholds(...), or a list of functions"
         raise refuse("H", rule, H)
-    if not isinstance(size := getattr(H, "size", None), int | np.integer) or size < 1:
-        raise refuse(f"{type(H).__name__}.size", "be its number of hypotheses", size)
+    tally_of(H)  # which checks its size
     return H

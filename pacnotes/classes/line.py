@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pacnotes._checks import Array, between, column, integer, numbers, refuse, store
-from pacnotes._counting.tallies import HistogramTally, ThresholdTally
+from pacnotes.classes._tallies import HistogramTally, ThresholdTally
 from pacnotes.classes.base import HypothesisClass
 
 

@@ -2,7 +2,9 @@
 
 from pacnotes._checks import Array, integer, refuse
 from pacnotes._counting.tallies import tally_of
-from pacnotes.classes import HypothesisClass, Thresholds, as_class
+from pacnotes.classes.base import HypothesisClass
+from pacnotes.classes.finite import as_class
+from pacnotes.classes.line import Thresholds
 from pacnotes.exact.enumeration import enumerated_law
 from pacnotes.exact.thresholds import threshold_law
 from pacnotes.problems.base import ExactProblem, has_cells
@@ -27,7 +29,7 @@ def erm_law(problem: ExactProblem, H: HypothesisClass, m: int) -> Array:
     if not has_cells(problem, "sample"):
         raise refuse("problem", "be one of the package's, such as FiniteProblem(...)", problem)
     H, m = as_class(H), integer("m", m, 1, 10**9)
-    integer("the size of H", tally_of(H, listed=True).H.size, 1, 10**6)
+    integer("the size of H", tally_of(H, listed=True).size, 1, 10**6)
     cells = problem.cells([H])
     if isinstance(H, Thresholds) and tally_of(H).vectorised:
         return threshold_law(cells, H, m)

@@ -11,24 +11,25 @@ import scipy
 
 from pacnotes._checks import Array, integer
 from pacnotes._counting.cells import Cells
+from pacnotes._counting.tallies import tally_of
 from pacnotes._labels import predictions
-from pacnotes.classes import HypothesisClass
+from pacnotes.classes.base import HypothesisClass
 
 MAX_HELD = 10**8  #: samples × (hypotheses + 20), which is about their size in words of 4 bytes
 
 
 def enumerated_law(cells: Cells, H: HypothesisClass, m: int) -> Array:
     """P(ERM picks each hypothesis) on m points from the cells."""
-    integer("hypotheses × cells × labels", H.size * cells.joint.size, 1, MAX_HELD)
-    points = H.as_points(cells.points)
-    table = np.array([predictions(h, points, H.n_labels) for h in H.hypotheses()]).T
+    integer("hypotheses × cells × labels", len(H) * cells.joint.size, 1, MAX_HELD)
+    points, hypotheses = H.as_points(cells.points), tally_of(H, listed=True).hypotheses()
+    table = np.array([predictions(h, points, H.n_labels) for h in hypotheses]).T
     cell, label = cells.joint.nonzero()
     losses = table[cell] != label[:, None]
     losses[losses.all(axis=1)] = False  # an example on which all err decides nothing
     kinds, kind = np.unique(losses, axis=0, return_inverse=True)
     chances = np.bincount(kind.ravel(), cells.joint[cell, label])
 
-    held = math.comb(m + len(kinds) - 1, min(m, len(kinds) - 1, 30)) * (H.size + 20)
+    held = math.comb(m + len(kinds) - 1, min(m, len(kinds) - 1, 30)) * (len(H) + 20)
     if held > MAX_HELD or held * len(kinds) / m > 20 * MAX_HELD:
         raise ValueError(
             f"the exact law of {H!r} at m = {m:,} needs every sample from {len(kinds)} kinds of "

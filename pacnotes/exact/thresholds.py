@@ -13,7 +13,7 @@ import scipy
 
 from pacnotes._checks import Array
 from pacnotes._counting.cells import Cells
-from pacnotes.classes import Thresholds
+from pacnotes.classes.line import Thresholds
 
 MAX_WORK = 2 * 10**9  #: Fourier coefficients that one call may compute: a few minutes
 

@@ -11,18 +11,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from typing import Any
 
 import numpy as np
 
-from pacnotes._checks import Array, number, offers, refuse
+from pacnotes._checks import Array, number, numbers, refuse
 from pacnotes._counting.cells import tidy
 from pacnotes._counting.multinomial import Multinomial
 from pacnotes._counting.samples import MAX_TOTALS, Sample, n_totals
 from pacnotes._counting.tallies import tally_of
 from pacnotes._labels import as_function
-from pacnotes.learners.base import RESULTS, Fit, Learner, part_sizes
+from pacnotes.learners.base import RESULTS, Fit, Learner, is_rule, outcome, part_sizes
 from pacnotes.problems.base import MAX_SAMPLE, Problem, has_cells, label_coding
 
 MAX_TRIAL = 20_000_000  #: numbers that one trial holds: its counts, errors or raw points
@@ -37,26 +37,26 @@ class Trials:
     def __init__(self, problem: Any, learners: Mapping[str, Any], sizes: list[int]) -> None:
         self.problem, self.learners = problem, learners
         exact = has_cells(problem, "sample", "risk")
-        rules = {name: rule for name, rule in learners.items() if isinstance(rule, Learner)}
-        self.rules = {n: r for n, r in rules.items() if exact and offers(r, "choose", "fit")}
-        self.classes = [H for rule in self.rules.values() for H in rule.classes]
+        self.rules = {name: rule for name, rule in learners.items() if exact and is_rule(rule)}
+        classes = [H for rule in self.rules.values() for H in rule.classes]
+        self.tallies = [tally_of(H) for H in classes]
         # Points are independent, so cutting a sample at fixed places is as good as at random.
         cuts = {m: [np.cumsum(part_sizes(r, m)) for r in self.rules.values()] for m in sizes}
         self.ends = {m: np.unique(np.concatenate([[m], *cuts[m]])) for m in sizes}
         for m in sizes:  # before any cell is built
-            self.batch_size(m, max([0, *(H.n_labels * tally_of(H).n_cells for H in self.classes)]))
-        self.cells = problem.cells(self.classes) if exact else None
-        self.n_slots = self.cells.joint.size if self.cells else 0
-        self.steps = {m: self.batch_size(m, self.n_slots) for m in sizes}
+            self.batch_size(m, max([0, *(t.H.n_labels * t.n_cells for t in self.tallies)]))
+        self.cells = problem.cells(classes) if exact else None
+        n_slots = self.cells.joint.size if self.cells else 0
+        self.steps = {m: self.batch_size(m, n_slots) for m in sizes}
         limit = min(MAX_TRIAL, MAX_SAMPLE // (self.cells.points[0].size if self.cells else 1))
         if len(self.rules) < len(learners) and max(sizes) > limit:
             raise refuse("m", f"be at most {limit:,} when points must be drawn", max(sizes))
 
     def batch_size(self, m: int, n_slots: int) -> int:
         """Trials to run at a time. Seeds depend on it, so a change alters what `rerun` gives."""
-        tallies, parts = [tally_of(H) for H in self.classes], len(self.ends[m])
+        tallies, parts = self.tallies, len(self.ends[m])
         width = max([1, n_slots, *(tally.n_cells for tally in tallies)]) * parts
-        width += sum(tally.H.size for tally in tallies if tally.listed)
+        width += sum(tally.size for tally in tallies if tally.listed)
         width += sum(getattr(rule, "n_candidates", 0) for rule in self.rules.values())
         if width > MAX_TRIAL:
             raise refuse("cells × labels × parts + hypotheses", f"be at most {MAX_TRIAL:,}", width)
@@ -69,21 +69,17 @@ class Trials:
         """The results of each batch, and the trials that they belong to."""
         cells, lengths = self.cells, np.diff(self.ends[m], prepend=0).tolist()
         if cells:
-            urn, truth = Multinomial(cells.joint.T.ravel()), Sample.of(1, cells)
+            urn, truth = Multinomial(cells.joint.T.ravel()), Sample.of(1, cells, self.tallies)
         for start in range(0, trials, self.steps[m]):
             # Stream 0 draws the counts, 1 the points, and each learner has one more.
-            keys = np.random.SeedSequence(seed, spawn_key=(row, start)).spawn(
-                2 + len(self.learners)
-            )
-            counting, placing, *rest = map(np.random.default_rng, keys)
-            n, rngs = (
-                min(self.steps[m], trials - start),
-                dict(zip(self.learners, rest, strict=True)),
-            )
+            root = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(row, start)))
+            counting, placing, *rest = root.spawn(2 + len(self.learners))
+            rngs = dict(zip(self.learners, rest, strict=True))
+            n = min(self.steps[m], trials - start)
             found: Found = {}
             if cells:
                 data = [cells.draw(urn, size, n, m, counting) for size in lengths]
-                parts = list(map(Sample.of, lengths, data))
+                parts = list(map(Sample.of, lengths, data, repeat(self.tallies)))
                 found = self._by_counts(m, parts, truth, rngs)
                 samples = cells.scatter(data, placing)
             else:
@@ -104,7 +100,7 @@ class Trials:
         found = {}
         for name, rule in self.rules.items():
             parts = [between(*cuts) for cuts in pairwise(accumulate([0, *rule.split(m)]))]
-            winners, results = rule.choose(parts, rngs[name]).unpack()
+            winners, results = outcome(rule.choose(parts, rngs[name]))
             risk = np.empty(len(results["empirical_risk"]))
             for won, h in winners:
                 risk[won] = truth.errors(h)[:, 0]
@@ -125,9 +121,7 @@ class Trials:
                 raise refuse(f"sample({m}, rng)", f"return X, y of length {m}", (len(X), len(y)))
             for name, call in calls.items():
                 h = call(copy(X), copy(y))
-                told = (
-                    (h.empirical_risk, h.risk_bound, h.choice) if isinstance(h, Fit) else [None] * 3
-                )
+                told = [getattr(h, field) if isinstance(h, Fit) else None for field in RESULTS[1:]]
                 rows[name].append((risk_of(h, X, y), *told))
             advance(1)
         return {
@@ -145,11 +139,12 @@ def _judge(problem: Problem, m: int) -> Callable[[Any, Array, Array], float]:
     """The risk of a hypothesis that was learned from X and y."""
     if has_cells(problem, "risk"):
         return lambda h, X, y: problem.risk(h, probes=X)
-    coding = cache(partial(label_coding, problem, m))
+    coding = cache(partial(label_coding, problem))
 
     def risk(h: Any, X: Array, y: Array) -> float:
         if isinstance(h, Fit) and np.count_nonzero(np.equal(y, 1)) == m:
             h = dataclasses.replace(h, coding=coding(h.H.n_labels))
-        return number("risk(h)", np.round(problem.risk(as_function(h)), 14), 0, 1, "[]")
+        found = numbers("risk(h)", problem.risk(as_function(h)))
+        return number("risk(h)", found.round(14), 0, 1, "[]")
 
     return risk

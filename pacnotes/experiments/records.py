@@ -8,34 +8,38 @@ from typing import Any
 import numpy as np
 import scipy
 
-from pacnotes import classes, learners, problems
-from pacnotes._checks import offers, one_of
+from pacnotes._checks import one_of
 from pacnotes._version import __version__
-from pacnotes.learners import Learner
+from pacnotes.classes.finite import Conjunctions, Functions, PredictionTable
+from pacnotes.classes.line import Histograms, Thresholds
+from pacnotes.learners.base import Learner, is_rule
+from pacnotes.learners.one_class import ERM, Gibbs, RandomSearch, SplitPAC
+from pacnotes.learners.selection import SRM, CrossValidation, HoldOut
+from pacnotes.problems.base import Problem
+from pacnotes.problems.finite import FiniteProblem, NoisyConjunction
+from pacnotes.problems.line import NoisyThreshold, Stripes
 
 VERSIONS = {"pacnotes": __version__, "numpy": np.__version__, "scipy": scipy.__version__}
 
 # A record holds these types by their names and their fields' names, so none may be renamed.
 _KINDS: list[type] = [
-    *(classes.Thresholds, classes.Histograms, classes.Conjunctions, classes.PredictionTable),
-    *(classes.Functions, problems.NoisyThreshold, problems.Stripes, problems.FiniteProblem),
-    *(problems.NoisyConjunction, learners.ERM, learners.SplitPAC, learners.RandomSearch),
-    *(learners.Gibbs, learners.HoldOut, learners.SRM, learners.CrossValidation),
+    *(Thresholds, Histograms, Conjunctions, PredictionTable, Functions),
+    *(NoisyThreshold, Stripes, FiniteProblem, NoisyConjunction),
+    *(ERM, SplitPAC, RandomSearch, Gibbs, HoldOut, SRM, CrossValidation),
 ]
 TYPES = {kind.__name__: kind for kind in _KINDS}
 _FLOAT_FIELDS = {"beta", "delta", "joint", "noise", "p", "target", "thresholds", "train_ratio"}
 
 
-def describe_setup(problem: problems.Problem, rules: Mapping[str, Any]) -> dict[str, Any]:
+def describe_setup(problem: Problem, rules: Mapping[str, Any]) -> dict[str, Any]:
     """Everything but the sizes and the seed that is needed to run an experiment again."""
 
     def entry(thing: Any) -> dict[str, Any]:
-        known = isinstance(thing, problems.Problem | Learner) and dataclasses.is_dataclass(thing)
+        known = isinstance(thing, Problem | Learner) and dataclasses.is_dataclass(thing)
         return {"label": repr(thing) if known else _name(thing), "definition": _describe(thing)}
 
     def sizes(rule: Any) -> list[str]:  # as text, since few JSON readers hold 2^256 exactly
-        used = rule.classes if isinstance(rule, Learner) and offers(rule, "choose", "fit") else []
-        return [str(H.size) for H in used]
+        return [str(H.size) for H in rule.classes] if is_rule(rule) else []
 
     return {
         "versions": dict(VERSIONS),

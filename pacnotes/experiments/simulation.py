@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacnotes._checks import Array, Seed, column, integer, refuse, whole
+from pacnotes._checks import Array, Seed, column, generator, integer, refuse, whole
 from pacnotes.experiments import records
 from pacnotes.experiments._trials import Trials
 from pacnotes.experiments.runs import Runs
 from pacnotes.learners.base import RESULTS, Learner
-from pacnotes.problems import Problem
+from pacnotes.problems.base import Problem
 
 MAX_RESULTS = 50_000_000  #: learners × sample sizes × trials
 PATIENCE = 2.0  #: seconds before a progress bar appears
@@ -101,9 +101,7 @@ def _seed(rng: Seed) -> int:
     """A seed that can be written down. One that we draw fits a spreadsheet's 15 digits."""
     if isinstance(rng, int | np.integer) and rng >= 0:
         return int(rng)
-    if rng is None or isinstance(rng, np.random.Generator | np.random.SeedSequence):
-        return int(np.random.default_rng(rng).integers(10**15))
-    raise refuse("rng", "be a non-negative integer, a NumPy Generator or None", rng)
+    return int(generator(rng).integers(10**15))
 
 
 def _check(problem: Problem, learners: Mapping[str, AnyLearner], m: Array, trials: int) -> None:

@@ -23,31 +23,14 @@ RESULTS = ("risk", "empirical_risk", "risk_bound", "choice")  #: what is kept of
 class Choice:
     """A rule's answer: candidate number `winner`, in each sample.
 
-    `error` holds every candidate's error rate. Give a `penalty` if the winner's error plus its
-    penalty bounds its risk.
+    The `candidates` are a class, or a list of results of `part.erm(H)`. `error` holds every
+    candidate's error rate. Give a `penalty` if the winner's error plus its penalty bounds its risk.
     """
 
     candidates: Any
     winner: Any
     error: Array
     penalty: Any = None
-
-    def unpack(self) -> tuple[list[Any], dict[str, Array]]:
-        """The winning hypotheses, and what `Runs` records of them."""
-        n, K = self.error.shape
-        if K > 1 and np.shape(self.winner) != (n,):
-            raise refuse("winner", "have an entry for each sample (use axis=-1)", self.winner)
-        winner = np.full(n, self.winner)
-        won = winners(self.candidates, winner)
-        found = {"empirical_risk": self.error[np.arange(n), winner]}
-        if self.penalty is not None:
-            penalty = np.broadcast_to(self.penalty, (n, K))[np.arange(n), winner]
-            found["risk_bound"] = capped(found["empirical_risk"], penalty)
-        if isinstance(self.candidates, list | tuple):
-            found["choice"] = winner
-        elif (h := won[0][1]).tally.listed:
-            found["choice"] = h.chosen[:, 0]
-        return won, found
 
 
 @dataclass(frozen=True)
@@ -67,16 +50,21 @@ class Fit:
 
 
 class Learner:
-    """A rule that maps a sample to a hypothesis. A subclass needs a class `H`, and `choose`."""
+    """A rule that maps a sample to a hypothesis. A subclass needs a class `H`, and `choose`.
+
+    A rule that uses several classes has a list of them, `models`, in place of `H`.
+    """
 
     H: HypothesisClass
 
     @property
     def classes(self) -> Sequence[HypothesisClass]:
         """The classes that the hypothesis may come from."""
-        if not isinstance(self.H, HypothesisClass):
-            raise refuse("H", "be a hypothesis class (wrap a list in pn.Functions)", self.H)
-        return [self.H]
+        classes = [self.H] if hasattr(self, "H") else getattr(self, "models", [])
+        for H in classes or [None]:
+            if not isinstance(H, HypothesisClass):
+                raise refuse("H", "be a hypothesis class (wrap a list in pn.Functions)", H)
+        return classes
 
     def split(self, m: int) -> list[int]:
         """The sizes of the parts that a sample of m points is split into, at random."""
@@ -88,23 +76,51 @@ class Learner:
 
     def fit(self, X: ArrayLike, y: ArrayLike, rng: Seed = None) -> Fit:
         """Learn from one data set. `rng` is a seed or a Generator, for the rules that need one."""
-        data, coding = examples(self.classes, X, y)
+        data, coding = examples(classes := self.classes, X, y)
         sizes, rng = part_sizes(self, len(data.labels)), generator(rng)
-        choice = self.choose(deal(data, sizes, self.classes, rng), rng)
-        if choice.penalty is not None and hasattr(self, "delta"):
+        [(_, h)], found = outcome(self.choose(deal(data, sizes, classes, rng), rng))
+        if "risk_bound" in found and hasattr(self, "delta"):
             failure_chance(self.delta)
-        [(_, h)], found = choice.unpack()
-        told: list[Any] = [found[name].item() if name in found else None for name in RESULTS[1:]]
-        error, bound, k = told
+        told = {name: values.item() for name, values in found.items()}
+        error, bound, k = told["empirical_risk"], told.get("risk_bound"), told.get("choice")
         return Fit(h.tally.H, h.tally.index(h.chosen[0, 0]), error, bound, coding, k)
+
+
+def is_rule(learner: object) -> bool:
+    """Whether `choose` is all there is to a learner, so that it can run on a batch."""
+    return isinstance(learner, Learner) and type(learner).fit is Learner.fit
+
+
+def outcome(choice: Choice) -> tuple[list[Any], dict[str, Array]]:
+    """A rule's winning hypotheses, and what `Runs` records of them."""
+    if not isinstance(choice, Choice):
+        raise refuse("choose", "return a pn.Choice", choice)
+    shape, K = np.shape(choice.error), len(choice.candidates)
+    if shape[1:] != (K,):
+        raise refuse("error", f"have shape (samples, {K}), a column for each candidate", shape)
+    if K > 1 and np.shape(choice.winner) != shape[:1]:
+        raise refuse("winner", "have an entry for each sample (use axis=-1)", choice.winner)
+    rows = np.arange(shape[0])
+    winner = np.asarray(choice.winner) if K > 1 else np.zeros(len(rows), int)
+    won = winners(choice.candidates, winner)
+    found = {"empirical_risk": choice.error[rows, winner]}
+    if choice.penalty is not None:
+        penalty = np.broadcast_to(choice.penalty, shape)[rows, winner]
+        found["risk_bound"] = capped(found["empirical_risk"], penalty)
+    if isinstance(choice.candidates, list | tuple):
+        found["choice"] = winner
+    elif (h := won[0][1]).tally.listed:
+        found["choice"] = h.chosen[:, 0]
+    return won, found
 
 
 def part_sizes(learner: Learner, m: int) -> list[int]:
     """The learner's `split`, checked."""
     sizes = list(learner.split(m))
-    if sum(sizes) != m or min(sizes) < 1:
-        raise refuse(f"{type(learner).__name__}.split({m})", f"be positive and sum to {m}", sizes)
-    return sizes
+    if sum(sizes) != m or any(size < 1 or size % 1 for size in sizes):
+        rule = f"be positive whole numbers that sum to {m}"
+        raise refuse(f"{type(learner).__name__}.split({m})", rule, sizes)
+    return list(map(int, sizes))
 
 
 def split_sizes(m: int, train_ratio: float) -> list[int]:

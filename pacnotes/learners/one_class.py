@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pacnotes._checks import integer, number, one_of, store
 from pacnotes._counting.samples import Members, Sample
 from pacnotes.bounds import one_sided_radius
-from pacnotes.classes import HypothesisClass, as_class
-from pacnotes.learners.base import Choice, Learner, split_sizes
+from pacnotes.classes.base import HypothesisClass
+from pacnotes.learners._parameters import Checked
+from pacnotes.learners.base import Choice, split_sizes
 
 
 @dataclass(frozen=True)
-class ERM(Learner):
+class ERM(Checked):
     """Empirical risk minimisation: the hypothesis with the fewest errors on the whole sample.
 
     Ties go to the first, or to a random one with `ties="random"`.
@@ -26,10 +26,6 @@ class ERM(Learner):
     H: HypothesisClass
     ties: str = "first"
 
-    def __post_init__(self) -> None:
-        store(self, H=as_class(self.H))
-        one_of("ties", self.ties, "first", "random")
-
     def choose(self, parts: Sequence[Sample], rng: np.random.Generator) -> Choice:
         [sample] = parts
         h = sample.erm(self.H, rng if self.ties == "random" else None)
@@ -37,7 +33,7 @@ class ERM(Learner):
 
 
 @dataclass(frozen=True)
-class SplitPAC(Learner):
+class SplitPAC(Checked):
     """Split the sample, and return the lowest score: validation error plus a penalty.
 
     The penalty is sqrt((ln K + ln(1/δ))/(2 m_val)) for K hypotheses in the running: all of H, or
@@ -55,12 +51,6 @@ class SplitPAC(Learner):
     delta: float = 0.1
     top_k: int | None = None
 
-    def __post_init__(self) -> None:
-        store(self, H=as_class(self.H), delta=number("delta", self.delta, 0, 1))
-        store(self, train_ratio=number("train_ratio", self.train_ratio, 0, 1))
-        if self.top_k is not None:
-            store(self, top_k=integer("top_k", self.top_k))
-
     def split(self, m: int) -> list[int]:
         return split_sizes(m, self.train_ratio)
 
@@ -77,7 +67,7 @@ class SplitPAC(Learner):
 
 
 @dataclass(frozen=True)
-class RandomSearch(Learner):
+class RandomSearch(Checked):
     """ERM among `n_candidates` hypotheses drawn uniformly from H, with replacement.
 
     The draw ignores the sample, so the bound pays for ln(n_candidates) and not for ln|H|.
@@ -92,10 +82,6 @@ class RandomSearch(Learner):
     n_candidates: int
     delta: float = 0.1
 
-    def __post_init__(self) -> None:
-        store(self, H=as_class(self.H), delta=number("delta", self.delta, 0, 1))
-        store(self, n_candidates=integer("n_candidates", self.n_candidates, 1, 10_000))
-
     def choose(self, parts: Sequence[Sample], rng: np.random.Generator) -> Choice:
         [sample] = parts
         candidates = sample.draw(self.H, self.n_candidates, rng)
@@ -105,7 +91,7 @@ class RandomSearch(Learner):
 
 
 @dataclass(frozen=True)
-class Gibbs(Learner):
+class Gibbs(Checked):
     """Draw a hypothesis with probability proportional to exp(-beta * its number of errors).
 
     >>> pn.Gibbs(pn.Thresholds([0.0, 0.5]), beta=50).fit([0.1, 0.9], [0, 1], rng=0).index
@@ -114,9 +100,6 @@ class Gibbs(Learner):
 
     H: HypothesisClass
     beta: float
-
-    def __post_init__(self) -> None:
-        store(self, H=as_class(self.H), beta=number("beta", self.beta, 0, np.inf, "[)"))
 
     def choose(self, parts: Sequence[Sample], rng: np.random.Generator) -> Choice:
         [sample] = parts

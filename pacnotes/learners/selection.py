@@ -8,29 +8,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pacnotes._checks import integer, number, refuse, store
+from pacnotes._checks import refuse
 from pacnotes._counting.samples import Sample
 from pacnotes.bounds import one_sided_radius
-from pacnotes.classes import HypothesisClass, as_class
-from pacnotes.learners.base import Choice, Learner, split_sizes
+from pacnotes.classes.base import HypothesisClass
+from pacnotes.learners._parameters import Checked
+from pacnotes.learners.base import Choice, split_sizes
 
 
 @dataclass(frozen=True)
-class Selector(Learner):
+class Selector(Checked):
     """A learner over a list of classes, such as `[Histograms(2**k) for k in range(9)]`."""
 
     models: Sequence[HypothesisClass]
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.models, list | tuple) or not self.models:
-            raise refuse("models", "be a non-empty list of hypothesis classes", self.models)
-        store(self, models=tuple(map(as_class, self.models)))
-        if len({H.n_labels for H in self.models}) > 1:
-            raise refuse("models", "all have the same number of labels", self.models)
-
-    @property
-    def classes(self) -> Sequence[HypothesisClass]:
-        return self.models
 
 
 @dataclass(frozen=True)
@@ -48,11 +38,6 @@ class HoldOut(Selector):
     train_ratio: float = 0.7
     delta: float = 0.1
     refit: bool = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        store(self, delta=number("delta", self.delta, 0, 1), refit=bool(self.refit))
-        store(self, train_ratio=number("train_ratio", self.train_ratio, 0, 1))
 
     def split(self, m: int) -> list[int]:
         return split_sizes(m, self.train_ratio)
@@ -81,10 +66,6 @@ class SRM(Selector):
 
     delta: float = 0.1
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        store(self, delta=number("delta", self.delta, 0, 1))
-
     def choose(self, parts: Sequence[Sample], rng: np.random.Generator) -> Choice:
         [sample], K = parts, len(self.models)
         candidates = [sample.erm(H) for H in self.models]
@@ -105,10 +86,6 @@ class CrossValidation(Selector):
     """
 
     folds: int = 5
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        store(self, folds=integer("folds", self.folds, 2, 10_000))
 
     def split(self, m: int) -> list[int]:
         if m < self.folds:

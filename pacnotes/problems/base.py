@@ -12,8 +12,9 @@ from pacnotes._counting.cells import Cells, tidy
 from pacnotes._counting.samples import Sample
 from pacnotes._counting.tallies import tally_of
 from pacnotes._labels import Hypothesis, as_function, decode, encode
-from pacnotes.classes import HypothesisClass, as_class
-from pacnotes.learners import Fit
+from pacnotes.classes.base import HypothesisClass
+from pacnotes.classes.finite import as_class
+from pacnotes.learners.base import Fit
 
 MAX_SAMPLE = 10**8  #: numbers in the X of one sample
 
@@ -32,7 +33,7 @@ class Problem(ABC):
     def best_risk(self, H: HypothesisClass) -> float:
         """The smallest risk in H."""
         tally = tally_of(H := as_class(H), listed=True)
-        coding = label_coding(self, 1, H.n_labels)
+        coding = label_coding(self, H.n_labels)
 
         def labels(index: int, X: Any) -> Array:
             return decode(tally.labels(index, X), coding)
@@ -40,11 +41,11 @@ class Problem(ABC):
         return float(min(self.risk(partial(labels, index)) for index in range(H.size)))
 
 
-def label_coding(problem: Problem, m: int, n_labels: int) -> Array:
+def label_coding(problem: Problem, n_labels: int) -> Array:
     """How a problem writes its labels. A sample in which all are 1 does not show 0/1 from -1/+1."""
     rng = np.random.default_rng(0)
-    for _ in range(1000):
-        codes, coding = encode("y", problem.sample(m, rng)[1], n_labels)
+    for k in range(17):
+        codes, coding = encode("y", problem.sample(2**k, rng)[1], n_labels)
         if (codes != 1).any():
             break
     return coding
@@ -52,7 +53,7 @@ def label_coding(problem: Problem, m: int, n_labels: int) -> Array:
 
 def has_cells(problem: object, *meanings: str) -> TypeGuard["ExactProblem"]:
     """Whether a problem's cells still describe these methods, which a subclass may redefine."""
-    return isinstance(problem, ExactProblem) and offers(problem, "cells", *meanings)
+    return isinstance(problem, ExactProblem) and offers(problem, "_cells", *meanings)
 
 
 class ExactProblem(Problem):
@@ -62,9 +63,14 @@ class ExactProblem(Problem):
     def sample(self, m: int, rng: Seed = None) -> tuple[Array, Array]:
         """`X, y`: m independent examples. `rng` is a seed or a NumPy Generator."""
 
+    @property
     @abstractmethod
+    def _cells(self) -> Cells:
+        """Cells on which P(y | x) is constant."""
+
     def cells(self, classes: Sequence[HypothesisClass] = ()) -> Cells:
-        """Cells on which P(y | x) and every hypothesis of `classes`, checked, are constant."""
+        """Cells on which every hypothesis of `classes`, checked, is constant too."""
+        return self._cells.check(classes)
 
     def risk(self, H: Any, probes: Array | None = None) -> Any:
         """The exact risk of each hypothesis in a class, or of one function or fitted model.
@@ -75,22 +81,22 @@ class ExactProblem(Problem):
         """
         if not isinstance(H, HypothesisClass | list | tuple):
             home = H.H if isinstance(H, Fit) else None
-            return float(tidy(self.cells().risk(as_function(H), probes, home)))
-        tally, cells = tally_of(H := as_class(H), listed=True), self.cells().check([H])
+            return float(tidy(self._cells.risk(as_function(H), probes, home)))
+        tally, cells = tally_of(H := as_class(H), listed=True), self._cells.check([H])
         if tally.vectorised:
             return tidy(tally.totals(cells)[:, 0])
-        return tidy([cells.risk(h, H=H) for h in H.hypotheses()])
+        return tidy([cells.risk(h, probes, H) for h in tally.hypotheses()])
 
     def best_risk(self, H: HypothesisClass) -> float:
         """The smallest risk in H, also for a class too large to list."""
-        if not offers(self, "cells", "risk"):
+        if not has_cells(self, "risk"):
             return super().best_risk(H)
-        if tally_of(H := as_class(H)).listed:
+        if (tally := tally_of(H := as_class(H))).listed:
             return float(self.risk(H).min())
-        truth = Sample.of(1, self.cells().check([H]))
+        truth = Sample.of(1, self._cells.check([H]), [tally])
         return tidy(truth.errors(truth.erm(H))).item()
 
     @property
     def bayes_risk(self) -> float:
         """The smallest risk of any function at all."""
-        return float(tidy(1 - self.cells().joint.max(axis=1).sum()))
+        return float(tidy(1 - self._cells.joint.max(axis=1).sum()))

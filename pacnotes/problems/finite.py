@@ -10,7 +10,6 @@ from pacnotes._checks import Array, Seed, between, generator, integer, number, r
 from pacnotes._counting.cells import Cells
 from pacnotes._counting.multinomial import Urns
 from pacnotes._labels import encode
-from pacnotes.classes import HypothesisClass
 from pacnotes.problems.base import MAX_SAMPLE, ExactProblem
 
 
@@ -59,9 +58,6 @@ class FiniteProblem(ExactProblem):
         pairs, n_labels = self._urn.draw(m, rng)[0].astype(int), self.joint.shape[1]
         return (X := pairs // n_labels), pairs - n_labels * X
 
-    def cells(self, classes: Sequence[HypothesisClass] = ()) -> Cells:
-        return self._cells.check(classes)
-
     @cached_property
     def _cells(self) -> Cells:
         return Cells(np.arange(len(self.joint)), self.joint / self.joint.sum())
@@ -99,9 +95,6 @@ class NoisyConjunction(ExactProblem):
         n, rng = len(self.target), generator(rng)
         X = rng.random((integer("m", m, 1, MAX_SAMPLE // n), n)) < self.p
         return X.astype(int), (self._clean(X) != (rng.random(len(X)) < self.noise)).astype(int)
-
-    def cells(self, classes: Sequence[HypothesisClass] = ()) -> Cells:
-        return self._cells.check(classes)
 
     @cached_property
     def _cells(self) -> Cells:

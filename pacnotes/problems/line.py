@@ -11,7 +11,7 @@ from pacnotes._checks import Array, Seed, generator, integer, number, store
 from pacnotes._counting.cells import Intervals
 from pacnotes._counting.data import locate
 from pacnotes._counting.tallies import tally_of
-from pacnotes.classes import HypothesisClass
+from pacnotes.classes.base import HypothesisClass
 from pacnotes.problems.base import MAX_SAMPLE, ExactProblem
 
 

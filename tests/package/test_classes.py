@@ -180,3 +180,37 @@ def test_a_function_that_cuts_at_or_between_its_probes_has_an_exact_risk(probes,
     cuts = (x[1:] + x[:-1]) / 2 if halfway else x
     risk = pn.NoisyThreshold(1.0).risk(lambda x: cuts.searchsorted(x) % 2, probes=probes)
     assert risk == pytest.approx(np.diff([*cuts, 1])[::2].sum(), abs=1e-13)
+
+
+@pytest.mark.parametrize("stray", [[], [np.nan], [-np.inf, -1, 2, np.inf]])
+def test_probes_count_in_every_form_and_only_inside_the_interval(stray):
+    def spike(x):
+        assert ((x >= 0) & (x <= 1)).all()
+        return abs(x - 0.7000123) < 1e-9
+
+    problem, fit = pn.NoisyThreshold(1), pn.ERM([spike]).fit([0.5], [0])
+    for h in (spike, [spike], fit):
+        assert problem.risk(h, probes=[0.7000123, *stray]) == pytest.approx(2e-9, abs=1e-13)
+
+
+def test_errors_are_right_for_infinities_of_16_bits():
+    rng, H = np.random.default_rng(0), pn.Thresholds([-1, 0.4, 2])
+    values = np.array([-np.inf, np.inf, 0, -0.0, 0.3, 0.5], np.float16)
+    for _ in range(200):  # with AVX-512, NumPy 2.4 sorts a few of these samples wrongly
+        X, y = rng.choice(values, 3000, p=rng.dirichlet([1] * 6)), rng.integers(2, size=3000)
+        assert (H.empirical_risk(X, y) == ((X > H.thresholds[:, None]) != y).mean(axis=1)).all()
+
+
+def test_a_huge_class_is_true_and_has_no_hypothesis_past_its_last():
+    H = pn.Histograms(100)
+    assert H and H.predict(-1, [0, 1]).all()
+    with pytest.raises(IndexError):
+        H.predict(H.size, [0.5])
+
+
+def test_a_bad_seed_and_an_infinite_label_are_named():
+    for seed in (-1, 0.5, "7"):
+        with pytest.raises(ValueError, match="rng must"):
+            pn.NoisyThreshold().sample(3, seed)
+    with pytest.raises(ValueError, match=r"table must .* got inf"):
+        pn.PredictionTable([[0, np.inf]])

@@ -186,6 +186,79 @@ def test_a_rule_that_forgets_its_axis_is_told():
         pn.simulate(PROBLEM, {"": Forgetful(H)}, 10, 5)
 
 
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (lambda error: error.argmin(axis=-1), "return a pn.Choice"),
+        (lambda error: pn.Choice(H, error.argmin(axis=-1), error.min(axis=-1)), "error must"),
+        (lambda error: pn.Choice(H, error[:, 3:].argmin(axis=-1), error[:, 3:]), "error must"),
+    ],
+)
+def test_a_rule_whose_answer_does_not_match_its_class_is_told(answer, message):
+    class Careless(Squared):
+        def choose(self, parts, rng):
+            return answer(parts[0].empirical_risk(self.H))
+
+    with pytest.raises(ValueError, match=message):
+        Careless(H).fit(*PROBLEM.sample(10, 0))
+    with pytest.raises(ValueError, match=message):
+        pn.simulate(PROBLEM, {"": Careless(H)}, 10, 5)
+
+
+def test_a_split_may_be_in_floats_but_not_in_fractions():
+    class Halves(pn.SplitPAC):
+        def split(self, m):
+            return [m / 2, m / 2]
+
+    X, y = PROBLEM.sample(21, 0)
+    assert Halves(H).fit(X[1:], y[1:], 0) == pn.SplitPAC(H).fit(X[1:], y[1:], 0)
+    with pytest.raises(ValueError, match=r"split\(21\) must be positive whole"):
+        Halves(H).fit(X, y)
+
+
+def test_a_rule_gets_the_errors_of_only_the_classes_that_it_lists():
+    class Finer(pn.Learner):
+        def choose(self, parts, rng):
+            return pn.ERM(H).choose(parts, rng)
+
+    listed, hidden = Finer(), Finer()
+    listed.models, hidden.H = [MODELS[0], H], MODELS[0]
+    runs = pn.simulate(PROBLEM, {"rule": listed, "fit": pn.ERM(H).fit}, 50, 20, rng=0)
+    assert (runs.choice["rule"] == runs.choice["fit"]).all()
+    with pytest.raises(ValueError, match="`models`, got Thresholds"):
+        pn.simulate(PROBLEM, {"": hidden}, 50, 20)
+    with pytest.raises(ValueError, match="`models`, got Thresholds"):
+        hidden.fit(*PROBLEM.sample(40_000, 0))
+
+
+@pytest.mark.parametrize("size", [9, np.uint8(9), np.int16(9)])
+def test_a_class_may_have_a_numpy_size_and_a_list_called_hypotheses(size):
+    own = Tenths(size)
+    own.hypotheses = GRID
+    assert PROBLEM.risk(own) == pytest.approx(PROBLEM.risk(H))
+    assert pn.exact.erm_law(PROBLEM, own, 2) == pytest.approx(pn.exact.erm_law(PROBLEM, H, 2))
+    for rule in rules(own):
+        assert pn.simulate(PROBLEM, {"": rule}, 10**6, 20, rng=0).risk[""].min() == 0.25
+
+
+@pytest.mark.parametrize("m", [1, 100, 5000])
+def test_a_column_suits_a_mixture_of_classes_in_either_order(m):
+    X, y = PROBLEM.sample(m, 0)
+    for models in ([H, Tenths(3), MODELS[1]], [H, MODELS[1], Tenths(3)]):
+        assert pn.SRM(models).fit(X[:, None], y) == pn.SRM(models).fit(X, y)
+
+
+def test_a_rare_negative_label_shows_the_coding():
+    class Rare(pn.Problem):
+        def sample(self, m, rng):
+            return (X := rng.random(m)), np.where(X < 1 - 1e-4, 1, -1)
+
+        def risk(self, h):
+            return 1e-4 * (h(np.ones(1))[0] != -1)
+
+    assert Rare().best_risk([lambda x: x < 1 - 1e-4]) == 0
+
+
 def test_a_threshold_has_one_risk_in_a_class_and_as_a_function():
     learners = {
         "class": pn.ERM(pn.Thresholds([0.3])),
@@ -214,6 +287,9 @@ def test_overridden_methods_are_used():
         def fit(self, X, y, rng=None):
             return super().fit([0.15, 0.25], [0, 1])
 
+    class Both(pn.ERM):
+        choose, fit = pn.ERM.choose, lambda self, X, y: Stubborn(H).fit(X, y)
+
     def risks(problem, learner):
         return set(pn.simulate(problem, {"": learner}, 2000, 3, rng=0).risk[""].round(9).flat)
 
@@ -222,7 +298,7 @@ def test_overridden_methods_are_used():
     assert risks(Halved(0.6), pn.ERM(pn.Thresholds(two))) == {0.05}
     assert Halved(0.6).best_risk(pn.Thresholds(two)) == pytest.approx(0.05)
     assert risks(pn.NoisyThreshold(), pn.ERM(Below(two))) == {0.7}
-    assert risks(pn.NoisyThreshold(), Stubborn(H)) == {0.3}
+    assert risks(pn.NoisyThreshold(), Stubborn(H)) == risks(pn.NoisyThreshold(), Both(H)) == {0.3}
     with pytest.raises(ValueError, match="problem must"):
         pn.exact.erm_law(Flipped(), H, 5)
 
