@@ -117,7 +117,8 @@ def _sparse_sweep(keys: Array, n_cuts: int, dtype: type = int) -> Array:
     ones = keys & 1
     zeros = keys.shape[1] - ones.sum(axis=1, keepdims=True)
     errors: Array = np.concatenate([zeros, 2 * ones - 1], axis=1).cumsum(axis=1, dtype=dtype)
-    runs = np.diff(keys >> 1, prepend=0, append=n_cuts)
+    runs = np.concatenate([below := keys >> 1, np.full_like(zeros, n_cuts)], axis=1)
+    runs[:, 1:] -= below
     return errors.repeat(runs.ravel()).reshape(len(keys), n_cuts).T
 
 

@@ -74,14 +74,12 @@ class HistogramTally(Tally):
 
 
 class ConjunctionTally(Tally):
-    vectorised = True
+    vectorised, places = True, 2 ** np.arange(32)[::-1]
 
     def totals(self, data: Data) -> Array:
         # Saying 1 at a point costs its zeros and saves its ones. Ignoring a bit joins two points.
         n = self.H.n_bits
-        zeros, ones = data.by_cell(
-            data.points.reshape(-1, n) @ (1 << np.arange(n - 1, -1, -1)), 2**n
-        )
+        zeros, ones = data.by_cell(data.points.reshape(-1, n) @ self.places[-n:], 2**n)
         errors = np.zeros((3**n + 1, ones.shape[1]), ones.dtype)
         cost, demanded = errors[:-1].reshape(*[3] * n, -1), [slice(2)] * n
         cost[*demanded] = (zeros - ones).reshape(*[2] * n, -1)
