@@ -9,12 +9,17 @@ from pathlib import Path
 import jupytext
 import pytest
 
+from book._ext.booksite.myst import Box, walk
 from book._ext.booksite.sources import as_saved, is_notebook
 from tests.bridge.pages import checks_of, tags, with_values
 
 BOOK = Path(__file__).parents[1] / "book"
 NOTEBOOKS = [page for page in sorted(BOOK.glob("*.md")) if is_notebook(page)]
 CHAPTERS = sorted(BOOK.glob("[0-9]*.md"))
+
+
+def boxes(text):
+    return list(filter(None, map(Box.of, walk(text))))
 
 
 def code_of(page):
@@ -44,12 +49,12 @@ def test_all_randomness_comes_from_the_one_seed(page):
 
 @pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.stem)
 def test_a_chapter_has_checks_and_solved_exercises(page):
-    text = page.read_text(encoding="utf-8")
-    exercises = re.findall(r"\{exercise\}.*\n:label: (\S+)", text)
+    found = boxes(page.read_text(encoding="utf-8"))
+    exercises = [box.options["label"] for box in found if box.kind == "exercise"]
     assert len(exercises) >= 6
-    assert re.findall(r"\{solution\} (\S+)", text) == exercises
-    assert text.count("{admonition} Hint") == len(exercises)
-    assert text.count("{admonition} Quick check") >= 2
+    assert [box.title for box in found if box.kind == "solution"] == exercises
+    assert sum(box.title.startswith("Hint") for box in found) == len(exercises)
+    assert sum(box.title.startswith("Quick check") for box in found) >= 2
 
 
 def cells_tagged(page, tag):
@@ -85,9 +90,12 @@ def exercises_of(page):
             if current is not None:
                 current.append(cell)
             continue
-        for box in re.finditer(r"\{exercise\}.*\n:label: (\S+)\s+(.*)|\{solution\}", cell.source):
-            current = [] if box[1] else None
-            found += [(box[1], box[2], current)] if box[1] else []
+        for box in boxes(cell.source):
+            if box.kind == "exercise":
+                current = []
+                found.append((box.options["label"], box.body.strip().splitlines()[0], current))
+            elif box.kind == "solution":
+                current = None
     return found
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import jupytext
 
+from book._ext.booksite.myst import expressions
+
 CHECKS = Path(__file__).parents[1] / "chapters"
 TRIAL = Path(__file__).with_name("trial.py")
 
@@ -53,7 +55,7 @@ def steps(page, seed=None, variant=0):
     for number, cell in enumerate(cells):
         code = cell.source
         if cell.cell_type != "code":
-            code = "\n".join(f"str({e})" for e in re.findall(r"\{eval\}`([^`]+)`", code))
+            code = "\n".join(f"str({e})" for e in expressions(code))
         elif variant and "parameters" in tags(cell):
             code = with_values(code, variants[variant - 1])
         if seed is not None:
