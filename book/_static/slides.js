@@ -2,8 +2,10 @@
 // fit goes on to another slide. Only the browser knows the heights, so that is settled here.
 const WIDTH = 1280, HEIGHT = 720;
 const PICTURE = { width: 820, height: 690, legible: 795 }; // at 795 px, 10-point text is 24 px
+const THIN = 190; // a slide with less on it than this, in pixels, looks empty
 const bench = document.getElementById("topics");
 const all = (root, selector) => [...root.querySelectorAll(selector)];
+const height = (units) => units.reduce((sum, unit) => sum + Number(unit.dataset.height), 0);
 
 function make(tag, className) {
   return Object.assign(document.createElement(tag), { className });
@@ -39,6 +41,20 @@ function fitPicture(topic) {
   }
 }
 
+// A table that has too many words for one slide stands beside them as a picture does, if it can.
+function setAside(source) {
+  const [table, ...others] = all(source, ".result > .unit > :has(table)");
+  if (!table || others.length || room(source) >= 0) return;
+  const width = table.querySelector("table").offsetWidth;
+  if (width > PICTURE.width || table.offsetHeight > PICTURE.height) return;
+  const unit = table.parentElement, picture = make("div", "picture");
+  picture.append(table);
+  unit.parentElement.prepend(picture);
+  if (!unit.textContent.trim()) unit.remove();
+  source.dataset.kind = "figure";
+  source.style.setProperty("--picture", `${Math.min(PICTURE.width, width + 60)}px`);
+}
+
 // An audience cannot turn back, so an equation that is cited from another slide is shown again.
 function recall(unit, slide, equations) {
   const cited = all(unit, "[data-cites]").filter((link) => !link.closest(".spoken"));
@@ -66,6 +82,12 @@ function splitTable(unit, slide) {
   return rest;
 }
 
+// A picture shares no slide, and under a proof's heading goes only a remark.
+function mayShare(slide, source) {
+  if (!("joins" in source.dataset) || [slide, source].some((s) => s.querySelector(".picture, .pn-view"))) return false;
+  return slide.dataset.kind !== "proof" || (source.dataset.kind === "prose" && height(all(source, ".unit")) < THIN);
+}
+
 // Puts a whole topic under the one on `slide`, if it fits there.
 function join(slide, topic, equations) {
   const copy = topic.cloneNode(true);
@@ -73,15 +95,14 @@ function join(slide, topic, equations) {
   slide.append(copy);
   all(copy, ".unit").forEach((unit) => recall(unit, slide, equations));
   if (room(slide) < 0) return copy.remove();
-  delete slide.dataset.spare;
   copy.querySelector(".unit").classList.remove("fragment");
   return true;
 }
 
-// Puts a topic's first paragraph under a statement, where the whole topic would not go.
+// Puts a topic's first paragraph on `slide`, where the whole would not go, if enough is left over.
 function joinStart(slide, topic, equations) {
   const units = all(topic, ".unit"), end = units.findIndex((unit, i) => i && unit.matches(".opens"));
-  if (end < 0 || !topic.matches(".prose") || !slide.lastElementChild.matches(".statement")) return;
+  if (end < 0 || !topic.matches(".prose") || height(units.slice(end)) < THIN) return;
   const start = topic.cloneNode();
   start.append(...units.slice(0, end));
   if (!join(slide, start, equations)) topic.prepend(...start.children);
@@ -102,14 +123,11 @@ function spread(source, equations) {
       if (room(slide) < 0 && (!placed.length || !waiting.length)) forget(unit);
       if (room(slide) >= 0) {
         placed.push(unit);
-      } else if (unit.matches(".spare") && placed.length) {
-        placed.at(-1).append(...all(unit, ".spoken"));
-        unit.remove();
       } else {
         const tooTall = !placed.length || room(slide) + unit.offsetTop - placed[0].offsetTop < 0;
         const rest = tooTall && splitTable(unit, slide);
         if (rest) waiting.unshift(rest);
-        else if (placed.length) waiting.unshift(...takeBack(placed, unit, !waiting.length));
+        else if (placed.length) waiting.unshift(...takeBack(placed, unit, waiting));
         break;
       }
     }
@@ -119,13 +137,13 @@ function spread(source, equations) {
 }
 
 // `unit` did not fit. Break at the start of its paragraph if that leaves the slide half full, and
-// leave no last line to stand alone.
-function takeBack(placed, unit, isLast) {
+// leave no last few lines to stand alone.
+function takeBack(placed, unit, waiting) {
   const units = [...placed, unit];
   const late = (start) => start.offsetTop > HEIGHT / 2;
   let at = units.findLastIndex((start) => start.matches(".opens"));
   if (at < 1 || !late(units[at])) at = placed.length;
-  if (isLast && at === placed.length && at > 1 && unit.offsetHeight < 100 && late(units[at - 1])) at--;
+  while (at > 1 && height([...units.slice(at), ...waiting]) < THIN && late(units[at - 1])) at--;
   const moved = units.slice(at);
   moved.forEach((part) => (forget(part), part.remove()));
   return moved;
@@ -147,16 +165,6 @@ function remind(slide, statement) {
   const fits = room(slide) >= 0;
   repeats.forEach((copy) => (fits ? copy.remove() : (copy.style.display = "")));
   if (!fits) claim.remove();
-}
-
-// A line or two of prose that found no slide to share is left to the lecturer.
-function withoutSpares(slides) {
-  return slides.filter((slide, i) => {
-    if (!("spare" in slide.dataset)) return true;
-    const notes = all(slide, ".spoken"), heading = (other) => other?.querySelector("h2").textContent;
-    if (heading(slides[i + 1]) === heading(slide)) slides[i + 1].prepend(...notes);
-    else slides[i - 1].append(...notes);
-  });
 }
 
 // What follows a step, and is no step itself, appears with it.
@@ -190,6 +198,16 @@ function freeTheKeys() {
   Reveal.on("slidechanged", leave);
 }
 
+// An explorer's conclusion may be on the next slide, and the sliders should stay where they were.
+function keepSliders({ previousSlide, currentSlide }) {
+  if (!currentSlide.matches(".continued") || previousSlide?.nextElementSibling !== currentSlide) return;
+  const before = all(previousSlide, "input");
+  all(currentSlide, "input").forEach((slider, i) => {
+    slider.value = before[i].value;
+    slider.dispatchEvent(new Event("input"));
+  });
+}
+
 window.pageSettled = new Promise((done) => addEventListener("load", done)).then(async () => {
   await MathJax.startup.promise;
   chooseForms();
@@ -198,14 +216,17 @@ window.pageSettled = new Promise((done) => addEventListener("load", done)).then(
   const equations = new Map(shown.map((display) => [display.id, display]));
   all(bench, ".spoken [id^=equation]").forEach((display) => display.removeAttribute("id"));
 
+  [...bench.children].forEach(setAside);
+  all(bench, ".unit").forEach((unit) => (unit.dataset.height = unit.offsetHeight));
   const sources = [...bench.children], slides = [];
   bench.replaceChildren();
   const statements = sources.filter((source) => source.matches("[data-kind=statement]"));
   const claims = new Map(statements.map((s) => [`Proof of ${s.querySelector(".label").textContent}`, s.cloneNode(true)]));
   for (const source of sources) {
-    if ("joins" in source.dataset) {
-      if (join(slides.at(-1), source.lastElementChild, equations)) continue;
-      joinStart(slides.at(-1), source.lastElementChild, equations);
+    const slide = slides.at(-1), topic = source.lastElementChild;
+    if (mayShare(slide, source)) {
+      if (join(slide, topic, equations)) continue;
+      joinStart(slide, topic, equations);
     }
     slides.push(...spread(source, equations));
   }
@@ -213,10 +234,9 @@ window.pageSettled = new Promise((done) => addEventListener("load", done)).then(
     const statement = claims.get(slide.querySelector("h2").textContent);
     if (statement) remind(slide, statement);
   }
-  const kept = withoutSpares(slides);
-  kept.forEach(numberSteps);
-  kept.forEach(gatherNotes);
-  document.querySelector(".slides").append(...kept);
+  slides.forEach(numberSteps);
+  slides.forEach(gatherNotes);
+  document.querySelector(".slides").append(...slides);
   bench.remove();
 
   // These are copies, which explorer.js has not seen.
@@ -228,4 +248,5 @@ window.pageSettled = new Promise((done) => addEventListener("load", done)).then(
     plugins: [RevealNotes],
   });
   freeTheKeys();
+  Reveal.on("slidechanged", keepSliders);
 });

@@ -1,6 +1,7 @@
 """Each chapter's deck, loaded once from disk at a projector's size, and one deck in use."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import jinja2
@@ -8,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from book._ext.booksite.lecture import lecture
+from book._ext.booksite.sentences import split
 
 BOOK = Path(__file__).parents[2] / "book"
 CHAPTERS = sorted(page.stem for page in BOOK.glob("[0-9]*.md"))
@@ -30,7 +32,7 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
     }
   }
   const style = slide.style.cssText;
-  slide.style.cssText = 'display: block !important; transform: none';
+  slide.style.cssText += 'display: block !important; transform: none';
   look(slide);
   if (!slide.querySelector('h1, h2').offsetHeight) fault('not measured', slide);
   for (const end of ['max', 'min']) for (const slider of all('input')) {
@@ -48,11 +50,36 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
   slide.style.cssText = style;
   return [...faults];
 })"""
+SEEN = """() => [...document.querySelectorAll('.slides .unit')].map(unit => {
+  const copy = unit.cloneNode(true);
+  copy.querySelectorAll('.math').forEach(formula => formula.remove());
+  return copy.textContent;
+}).join('')"""
 FIND = "selector => Reveal.getSlides().findIndex(slide => slide.querySelector(selector))"
 
 
 def words(text):
     return set(re.findall(r"[a-z]{4,}", re.sub(r"\\\(.*?\\\)|\\\[.*?\\\]", " ", text, flags=re.S)))
+
+
+def letters(text):
+    return re.sub(r"\\\(.*?\\\)|[^A-Za-z0-9]", "", text, flags=re.S)
+
+
+def unfaithful(book, seen):
+    """The paragraphs that a deck shows with a sentence skipped, and conclusions not shown whole."""
+    seen = letters(seen)
+    for paragraph in book.select("article section section > p"):
+        parts = [letters(BeautifulSoup(s.html, "html.parser").get_text()) for s in split(paragraph)]
+        shown = [part in seen for part in parts if len(part) > 30]  # a short one may stand twice
+        if shown != sorted(shown, reverse=True):
+            yield f"skips: {paragraph.get_text()}"
+        cells = takewhile(
+            lambda e: "cell" in e.get("class", []), paragraph.find_previous_siblings()
+        )
+        follows_result = any(c.select(".cell_output :is(img, table, .pn-explorer)") for c in cells)
+        if follows_result and not all(part in seen for part in parts):
+            yield f"no conclusion: {paragraph.get_text()}"
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
@@ -81,6 +108,7 @@ def test_a_deck_fits_and_has_what_its_chapter_has(name, site, visit):
     prose = " ".join(p.get_text() for p in book.select("article section section p:not(details p)"))
     assert words(prose) <= words(deck.locator(".slides").text_content()), "shown or in the notes"
     assert deck.locator(".exercise, .solution").count() == 0
+    assert list(unfaithful(book, deck.evaluate(SEEN))) == []
 
 
 def test_a_lecturer_gives_the_lecture_and_prints_it(site_url, visit):
@@ -94,7 +122,7 @@ def test_a_lecturer_gives_the_lecture_and_prints_it(site_url, visit):
         deck.evaluate("index => Reveal.slide(index, 0, -1)", deck.evaluate(FIND, selector))
         return here()
 
-    for key, slide in [("ArrowRight", 1), ("PageDown", 2), ("PageUp", 1), ("ArrowUp", 0)]:
+    for key, slide in [("ArrowRight", 1), ("PageUp", 0), ("PageDown", 1), ("ArrowUp", 0)]:
         press(key)
         assert here() == slide
 
@@ -126,6 +154,13 @@ def test_a_lecturer_gives_the_lecture_and_prints_it(site_url, visit):
     deck.wait_for_function("document.activeElement === document.body")
     press("ArrowLeft")
     assert here() == explorer - 1
+
+    go_to(".continued .pn-explorer")
+    deck.evaluate("Reveal.slide(Reveal.getIndices().h - 1)")
+    slider.press("End")
+    moved = view.evaluate("view => view.shadowRoot.innerHTML")
+    deck.evaluate("Reveal.slide(Reveal.getIndices().h + 1)")  # to the explorer's conclusion
+    assert view.evaluate("view => view.shadowRoot.innerHTML") == moved
 
     figure = go_to(".picture")
     with deck.expect_popup() as opened:
@@ -166,28 +201,77 @@ def test_code_and_bare_values_are_shown_only_if_the_cell_asks():
     assert re.search(r"x = 1.*\(6, 16\)", shown(cell(value, "tag_slide-code")))
 
 
-def test_terms_and_displays_are_shown_with_what_they_lean_on():
+NOTE = '<div class="admonition"><p>Note</p><p>The end.</p></div>'
+PADDING = "This sentence only makes the paragraph longer than a short one is. " * 4
+
+
+def test_a_paragraph_is_shown_from_its_start_to_its_last_term_or_display():
     text = shown(
-        "<p>Opening.</p><p>A remark. Take a code. It is <strong>short</strong> if so.</p>"
-        '<p>Run <code><span class="pre">f</span></code>. It gives a <em>score</em>.</p>'
+        "<p>Opening.</p><p>An aside.</p>"
+        "<p>Take a code. Any will do. Call it a <em>key</em>. A remark.</p><p>An aside.</p>"
         '<p>We get</p><div class="math">D</div><p>for i.i.d. examples. Another remark.</p>'
-        "<p>See the exercise “Why?” in part 3. That has a <em>score</em>.</p>"
-        '<div class="admonition"><p>Note</p><p>The end.</p></div>'
+        f"{NOTE}"
     )
-    assert "Take a code. It is" in text and "D</div> for i.i.d. examples." in text
-    assert "remark" not in text and "score" not in text and "part 3" not in text
+    assert re.search("Take a code.*Any will do.*key", text)
+    assert "D</div> for i.i.d. examples." in text
+    assert "remark" not in text and "aside" not in text
 
 
-def test_what_is_too_long_goes_on_to_further_slides(site, visit, tmp_path):
-    rows = "".join(f"<tr><td>{n}</td></tr>" for n in range(40))
-    table = f"<table><thead><tr><th>n</th></tr></thead><tbody>{rows}</tbody></table>"
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        f"<p>Is it so? {PADDING * 2} Shown.</p>",
+        "<p>Is it so?</p><p>Shown.</p>",
+        f"<p>Toss a coin.</p>{cell()}<p>{PADDING} Shown.</p>",
+        f"<p>Opening.</p><p>Shown.</p>{cell()}<p>We have a <strong>term</strong>.</p>",
+        "<p>Opening.</p><p>Shown.</p><p>This gives a <strong>term</strong>.</p>",
+        f"<p>{PADDING * 2} Shown.</p><p>We have a <strong>term</strong>.</p>",
+        f"{cell('<img style>')}<p>{PADDING * 2} Run <code>f</code>. Shown.</p>",
+    ],
+    ids=["answer", "next answer", "outcome", "set-up", "leant on", "no gap", "conclusion"],
+)
+def test_what_is_shown_brings_what_completes_it(blocks):
+    text = shown(f"{blocks}<p>Spoken.</p>{NOTE}")
+    assert "Shown." in text and "Spoken." not in text
+
+
+@pytest.fixture
+def deck_of(site, visit, tmp_path):
+    def open_deck(blocks):
+        title, topics = lecture(chapter(blocks))
+        template = jinja2.Template((BOOK / "_ext/templates/deck.html").read_text(encoding="utf-8"))
+        html = template.render(name="", title=title, topics=topics, tex={})
+        file = tmp_path / "deck.html"
+        file.write_text(html.replace("../_static", (site / "_static").as_uri()), encoding="utf-8")
+        return visit(file.as_uri(), **PROJECTOR)
+
+    return open_deck
+
+
+def table(rows):
+    body = "".join(f"<tr><td>{n}</td></tr>" for n in range(rows))
+    return f"<div><table><thead><tr><th>n</th></tr></thead><tbody>{body}</tbody></table></div>"
+
+
+def test_a_line_or_two_get_no_slide_of_their_own(deck_of):
+    lines = "".join(f"<li>Line {n}</li>" for n in range(11))  # one more than a slide holds
+    deck = deck_of(f"<ul>{lines}</ul>")
+    assert deck.locator(".continued li").count() > 2
+    deck = deck_of(f"<p>Before.</p>{NOTE}<p>After, a <strong>term</strong>.</p>")
+    assert deck.locator("section", has_text="The end.").locator(".unit").count() == 3
+
+
+def test_a_table_stays_in_view_for_its_conclusion(deck_of):
+    deck = deck_of(f"<p>Look.</p>{cell(table(10))}<p>{PADDING * 6} So it is.</p>")
+    assert deck.evaluate(FAULTS) == []
+    ending = deck.locator("section.continued").last
+    assert "So it is." in ending.locator(".unit").last.text_content()
+    assert ending.locator("td").count() == 10
+
+
+def test_what_is_too_long_goes_on_to_further_slides(deck_of):
     listing = "\n".join(f"{n:080}" for n in range(40))
-    title, topics = lecture(chapter(cell(f"<div>{table}</div>", "tag_slide-code", listing)))
-    template = jinja2.Template((BOOK / "_ext/templates/deck.html").read_text(encoding="utf-8"))
-    html = template.render(name="", title=title, topics=topics, tex={})
-    file = tmp_path / "deck.html"
-    file.write_text(html.replace("../_static", (site / "_static").as_uri()), encoding="utf-8")
-    deck = visit(file.as_uri(), **PROJECTOR)
+    deck = deck_of(cell(table(40), "tag_slide-code", listing))
     assert deck.evaluate(FAULTS) == []
     assert deck.locator("td").all_text_contents() == [str(n) for n in range(40)]
     assert deck.locator("th").count() == deck.locator("[data-kind=result]").count() > 2

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from bs4 import BeautifulSoup, Tag
 
@@ -11,17 +10,10 @@ from . import points
 from .sentences import Paragraph, children, grouped, has, length, paragraphs
 
 CODE_TAG = "tag_slide-code"
-PICTURES = {"figure", "explorer"}
 LEFT_OUT = ("exercises", "further reading")
-#: Pairs of kinds of topic that share a slide, if the whole of the second fits under the first.
-NEIGHBOURS = {
-    ("prose", "prose"),
-    ("prose", "statement"),
-    ("prose", "result"),
-    ("result", "prose"),
-    ("statement", "prose"),
-    ("statement", "proof"),
-}
+RESULTS = {"figure", "explorer", "result"}
+BESIDE = 55  #: the words that may introduce a picture on its own slide
+BRIEF = 40  #: so few words get no slide of their own, if they can go with a picture or table
 
 
 @dataclass
@@ -31,7 +23,6 @@ class Unit:
     html: str
     step: bool = False  #: it waits for a key press
     opens: bool = False  #: it starts a paragraph, so a slide may well start here
-    spare: bool = False  #: it is not worth a slide of its own
     notes: list[str] = field(default_factory=list)
 
 
@@ -42,12 +33,11 @@ class Topic:
     units: list[Unit]
     fixed: str = ""  #: what each of its slides repeats: a theorem's name, a figure
     joins: bool = False  #: it may share the slide of the topic before it
-    spare: bool = False  #: if it shares no slide, it is only spoken
 
 
-def units(text: list[Paragraph], words: int, step: bool = False, spare: bool = False) -> list[Unit]:
+def units(text: list[Paragraph], words: int, step: bool = False) -> list[Unit]:
     return [
-        Unit(sentence.html, step, opens=not i, spare=spare)
+        Unit(sentence.html, step, opens=not i)
         for paragraph in text
         for i, sentence in enumerate(grouped(paragraph, words))
     ]
@@ -114,78 +104,62 @@ def box(block: Tag, title: str, claim: str) -> Topic:
     return Topic(kind, title, shown, label(name))
 
 
-def lead_in(paragraph: Paragraph, topic: Topic | None) -> Paragraph:
-    """What the paragraph before a topic lends it: what to try, or what a table is of."""
-    lead: Paragraph = []
-    if topic and topic.kind == "explorer":
-        lead = points.invitation(paragraph) or points.last(paragraph, 40)
-    elif topic and topic.kind in ("result", "code"):
-        lead = points.first(paragraph, 50) + points.last(paragraph, 0)
-    return [s for s in paragraph if s in lead and "<div" not in s.html]
-
-
-def moral(paragraph: Paragraph, topic: Topic | None) -> Paragraph:
-    """What the paragraph after an explorer or a table says that it showed."""
-    if not topic or topic.kind not in ("explorer", "result"):
-        return []
-    opening = points.first(paragraph, 25 if topic.kind == "explorer" else 40)
-    return [] if set(opening) & set(points.essential(paragraph)) else opening
-
-
-def scene(text: list[Paragraph], i: int, before: Topic | None, after: Topic | None) -> Paragraph:
-    """What paragraph `i` adds to its essentials, because of where it stands."""
+def scene(text: list[Paragraph], i: int, before: Topic | None, after: Topic | None) -> int:
+    """How many sentences of paragraph `i` are shown because of where it stands."""
     paragraph, is_last = text[i], i == len(text) - 1
-    comments = i == 0 and before and before.kind in PICTURES | {"result"}
-    if not is_last and text[i + 1][0].block:  # it leads into a list
-        return points.last(paragraph, 30)
+    if before and before.kind in RESULTS and (i == 0 or not after):  # it draws the conclusion
+        return len(paragraph)
+    if is_last and after and after.kind in RESULTS | {"code"}:  # it sets up an experiment
+        return points.before_code(paragraph)
     if not before and (i == 0 or not after):  # it opens a section, or the section is all prose
         return points.first(paragraph, 30 if i else 50)
-    if comments:  # a remark on the last result is not shown without its start
-        return points.first(paragraph, 40) if points.essential(paragraph) else []
-    if is_last and after and after.kind == "figure":  # it sets up an experiment
-        return points.first(paragraph, 40)
     if before and "Definition" in before.fixed and i < 3 and any("§" in s.text for s in paragraph):
         return points.first(paragraph, 45)  # the first examples
     if is_last and after and after.kind in ("statement", "proof"):  # it may name what they use
-        return points.first(paragraph, 45) if spoken(paragraph).count(r"\(") >= 3 else []
-    return []
+        return points.first(paragraph, 45) if spoken(paragraph).count(r"\(") >= 3 else 0
+    return 0
 
 
-def bridge(text: list[Paragraph], title: str, before: Topic | None, after: Topic | None) -> Topic:
+def takes(topic: Topic | None, kinds: set[str], words: Paragraph) -> Topic | None:
+    """The topic, if it is of such a kind, and the words would go in a narrow column beside it."""
+    return topic if topic and topic.kind in kinds and not any(map(points.is_wide, words)) else None
+
+
+def bridge(
+    text: list[Paragraph], ran: set[int], title: str, before: Topic | None, after: Topic | None
+) -> Topic:
     """Share out the prose between two topics of a section. What neither takes is a third."""
-    lead = lead_in(text[-1], after)
-    lesson = moral(text[0], before) if len(text) > 1 or len(text[0]) > 1 else []
-    if before and after and len(text) == 1 and set(lesson) & set(lead):
-        lesson = []
-    if before:
-        before.units += units([lesson], 90, step=True, spare=True)
+    shown = points.shown(text, [scene(text, i, before, after) for i in range(len(text))], ran)
+    own, ahead = Topic("prose", title, []), Topic("prose", title, [])
+    homes = {0: result} if (result := takes(before, RESULTS, shown[0])) else {}
+    lead = shown[-1]
+    if len(text) - 1 in homes or (length(lead) > BESIDE and takes(after, {"explorer"}, [])):
+        lead = lead[points.invitation(lead) :]
+    if takes(after, {"explorer", "result", "code"}, lead) or (
+        takes(after, {"figure"}, lead) and length(lead) <= BESIDE
+    ):
+        shown[-1] = [sentence for sentence in shown[-1] if sentence not in lead]
+    else:
+        lead = []
+    rest = [sentence for i, part in enumerate(shown) if i not in homes for sentence in part]
+    beside = takes(before, RESULTS, rest) or (takes(after, RESULTS, rest) and ahead)
+    others = beside if beside and length(rest) <= BRIEF else own
 
-    own, seen = Topic("prose", title, []), []
     waiting: list[str] = []
     for i, paragraph in enumerate(text):
-        chosen = points.essential(paragraph) + scene(text, i, before, after)
-        chosen = [s for s in paragraph if s in chosen and s not in lead + lesson]
-        seen += chosen
-        if shown := units([chosen], 9):
-            shown[0].step = bool(own.units) and not chosen[0].block
-            shown[0].notes += [*waiting, spoken(paragraph)]
-            own.units += shown
-            waiting = []
-        elif before and i == 0 and (before.kind in PICTURES | {"result"} or len(text) > 1):
-            before.units[-1].notes.append(spoken(paragraph))
-        else:
-            waiting.append(spoken(paragraph))
-
-    brief = length(seen) <= 32 and not any(s.block or "<div" in s.html for s in seen)
-    own.spare = brief and not any("<strong>" in s.html or "?" in s.text for s in seen)
+        home = homes.get(i, others)
+        waiting.append(spoken(paragraph))
+        if new := units([shown[i]], 9):
+            new[0].step = bool(home.units) and not paragraph[0].block
+            new[0].notes, waiting = waiting, []
+            home.units += new
+        elif before and i == 0 and len(text) > 1:
+            before.units[-1].notes.append(waiting.pop())
     if after:
-        after.units[:0] = units([lead], 9 if after.kind == "explorer" else 90)
-        after.units[0].notes[:0] = waiting or ([spoken(text[-1])] if lead else [])
-        if brief and after.kind == "figure":  # there is room beside it
-            after.units[:0], own.units = own.units, []
-    elif home := own if own.units else before:
-        home.units[-1].notes += waiting
-    own.spare &= bool(before or after)
+        after.units[:0] = ahead.units + units([lead], 9)
+        after.units[0].notes[:0] = waiting
+    elif last := own if own.units else before:
+        last.units[-1].notes += waiting
     return own
 
 
@@ -193,18 +167,22 @@ def section(blocks: list[Tag], title: str, claims: list[str]) -> list[Topic]:
     """The topics under one heading. `claims` gathers the names of the statements so far."""
     topics: list[Topic] = []
     prose: list[Tag] = []
+    ran: set[int] = set()  # the paragraphs that follow a cell with nothing to show
 
     def add(new: list[Topic]) -> None:
         if text := paragraphs(prose):
             before, after = next(reversed(topics), None), next(iter(new), None)
-            topics.extend(own for own in [bridge(text, title, before, after)] if own.units)
+            topics.extend(own for own in [bridge(text, ran, title, before, after)] if own.units)
         prose.clear()
+        ran.clear()
         topics.extend(new)
 
     for block in blocks:
         if has(block, "cell"):
             if found := list(outputs(block, title)):
                 add(found)
+            else:
+                ran.add(len(paragraphs(prose)))
         elif has(block, "admonition"):
             if has(block, "proof") and not (has(block, "definition") or has(block, "algorithm")):
                 claims.append(titled(block)[0])
@@ -212,8 +190,8 @@ def section(blocks: list[Tag], title: str, claims: list[str]) -> list[Topic]:
         else:
             prose.append(block)
     add([])
-    for before, topic in pairwise(topics):
-        topic.joins = (before.kind, topic.kind) in NEIGHBOURS
+    for topic in topics[1:]:
+        topic.joins = True
     return topics
 
 
@@ -223,14 +201,16 @@ def opening(blocks: list[Tag], claims: list[str]) -> list[Topic]:
     question, *rest = paragraphs(blocks[:end])
     topics = [Topic("question", "The question", units([question], 9))]
     for paragraph in rest:
-        needs = re.match(r"You (will |also )?need", paragraph[0].text)
-        if needs or len(topics) == 1:
-            topics.append(Topic("prose", "What we assume" if needs else "Where we are going", []))
-        if paragraph[-1].text.endswith("able to") and (topics[-1].units or paragraph[1:]):
-            topics[-1].units += units([paragraph[:-1]], 25)  # the list of aims stays in one piece
-            topics.append(Topic("prose", topics[-1].title, [], joins=True))
-            paragraph = paragraph[-1:]
-        topics[-1].units += units([paragraph], 9 if needs else 25)
+        if len(topics) == 1:
+            topics.append(Topic("prose", "The question", [], joins=True))
+        for i, sentence in enumerate(paragraph):
+            if re.search(r"[Yy]ou will( be able to| learn to|$)", sentence.text):
+                topics[-1].units += units([paragraph[:i]], 25)
+                topics.append(Topic("prose", "Where we are going", []))
+                paragraph = paragraph[i:]
+                break
+        topics[-1].units += units([paragraph], 25)
+    topics = [topic for topic in topics if topic.units]
     later = section(blocks[end:], "To begin", claims) if end else []
     return topics + [topic for topic in later if topic.kind != "prose"]  # that is about the cells
 
