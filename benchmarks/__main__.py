@@ -22,9 +22,9 @@ print(time.perf_counter() - start, open("/proc/self/status").read().split("VmHWM
 
 
 def seconds(work: Callable[[], Any], clock: Callable[[], float]) -> float:
-    """The best of up to 200 runs, or of as many as fill 0.3 seconds."""
+    """The best of up to 200 runs, or of as many as fill half a second."""
     times: list[float] = []
-    while sum(times) < 0.3 and len(times) < 200:
+    while sum(times) < 0.5 and len(times) < 200:
         start = clock()
         work()
         times.append(clock() - start)
@@ -62,7 +62,7 @@ def speed(only: str = "") -> None:
         for race, larger in zip(module.races(1), module.races(10), strict=True):
             if re.search(only, race.name):
                 (ours, theirs, _), (large, their_large, peak) = run(race), run(larger)
-                times = (f"{1000 * t:,.{2 if t < 0.01 else 0}f} ms" for t in (ours, theirs))
+                times = (f"{float(f'{1000 * t:.2g}'):,g} ms" for t in (ours, theirs))
                 ratios = (
                     f"{r:.{2 if r < 1 else 1}f}×" for r in (theirs / ours, their_large / large)
                 )

@@ -52,6 +52,7 @@ def finite(name: str, problem: Any, H: Any, table: Array, joint: Array, m: int) 
         partial(simulated, problem, [pn.ERM(H)], m, TRIALS),
         [plain],
         partial(same_means, span=1),
+        threads=True,
     )
 
 

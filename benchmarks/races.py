@@ -118,6 +118,7 @@ def certify(K: int, m: int) -> Race:
         [partial(baselines.certify, predictions, y, 0.05)],
         np.allclose,
         threads=True,
+        one_pass=m >= 10**5,  # below that, the loop's time goes into SciPy
     )
 
 
