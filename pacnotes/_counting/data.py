@@ -4,7 +4,7 @@ Every answer has a last axis with one entry for each sample in a batch.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,8 @@ from pacnotes._checks import Array
 
 PIECE = 2**15  #: points that are placed at a time, so that they stay in the processor's cache
 SPARSE = 8  #: with this many cuts to a point, it pays to visit the points and not the cuts
+
+Placer = Callable[[Array], Array]  #: says how many of some cuts are below each point
 
 
 @dataclass
@@ -46,15 +48,16 @@ class Points:
         errors = 2 * ones.searchsorted(cuts, "right") - every.searchsorted(cuts, "right")
         return errors[:, None] + (len(every) - len(ones))
 
-    def between(self, cuts: Array) -> "Counts":
+    def between(self, cuts: Array, place: Placer | None = None) -> "Counts":
         """Binary labels, counted in each stretch into which these sorted cuts divide the line."""
-        ends = np.concatenate([cuts, [np.inf]])
-        counts = np.zeros(2 * len(ends), int)
-        for piece, cells in _places(cuts, self.points.ravel()):
+        counts, x = np.zeros(2 * len(cuts) + 2, int), self.points.ravel()
+        place = place or _by_table(cuts, len(x))
+        for start in range(0, len(x), PIECE):
+            cells = place(x[start : start + PIECE])
             cells += cells
-            cells += self.labels[piece]
+            cells += self.labels[start : start + PIECE]
             np.add.at(counts, cells, 1)
-        return Counts(ends, counts.reshape(-1, 2).T[..., None])
+        return Counts(np.concatenate([cuts, [np.inf]]), counts.reshape(-1, 2).T[..., None])
 
 
 @dataclass
@@ -140,13 +143,14 @@ def locate(cuts: Array, points: Array) -> Array:
         return (points > cuts[0]).view(np.int8)
     if len(points) < max(4000, len(cuts)):
         return cuts.searchsorted(points)
-    return np.concatenate([cells for _, cells in _places(cuts, points)])
+    pieces = np.split(points, range(PIECE, len(points), PIECE))
+    return np.concatenate([*map(_by_table(cuts, len(points)), pieces)])
 
 
-def _places(cuts: Array, points: Array) -> Iterator[tuple[slice, Array]]:
-    """`locate`, piece by piece. A table answers, except in the narrow slices that hold a cut."""
+def _by_table(cuts: Array, n_points: int) -> Placer:
+    """`locate` for many points. A table answers, except in the narrow slices that hold a cut."""
     low, high = cuts.min(initial=0).clip(-1e100), cuts.max(initial=1).clip(max=1e100)
-    n_slices = min(256 * len(cuts), 2**21, len(points))
+    n_slices = min(256 * len(cuts), 2**21, n_points)
 
     def slice_of(x: Array) -> Array:
         x = x.clip(low, high, dtype=float)
@@ -155,13 +159,15 @@ def _places(cuts: Array, points: Array) -> Iterator[tuple[slice, Array]]:
         return x.astype(np.intp)
 
     taken = np.bincount(slice_of(cuts), minlength=n_slices + 1)
-    table, step = np.where(taken, -1, taken.cumsum()), max(PIECE, len(cuts))
-    for start in range(0, len(points), step):
-        x = points[piece := slice(start, start + step)]
+    table = np.where(taken, -1, taken.cumsum())
+
+    def place(x: Array) -> Array:
         cells = table.take(slice_of(x), mode="clip")
         [unsure] = (cells < 0).nonzero()
         cells[unsure] = cuts.searchsorted(x[unsure])
-        yield piece, cells
+        return cells
+
+    return place
 
 
 Data = Points | Counts

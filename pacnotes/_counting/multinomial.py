@@ -53,7 +53,7 @@ class Multinomial:
         """The counts of `size` points, with a row for each slot and a column for each trial."""
         n_slots = len(self.chances)
         if size <= 2 * n_slots:
-            counts: Array = np.zeros((n_slots, trials), dtype)
+            counts: Array = np.zeros((n_slots, trials), np.min_scalar_type(size))  # stays in cache
             self._drop(counts, np.arange(trials), size, rng)
         elif size <= 20_000 and trials >= max(1000, 4 * size * self.chances.max()):
             counts = self._nearly(size, trials, rng).astype(dtype, order="C")
@@ -63,7 +63,7 @@ class Multinomial:
             possible = self.chances > 0  # or the last slot would get what rounding leaves over
             counts = np.zeros((n_slots, trials), dtype)
             counts[possible] = rng.multinomial(size, self.chances[possible], trials).T
-        return counts
+        return counts.astype(dtype, copy=False)
 
     def slots(self, times: int, trials: int, rng: np.random.Generator) -> Iterator[Array]:
         """The slots of `times` random points in each trial, in pieces that stay in the cache."""

@@ -130,7 +130,9 @@ def deal(
     data: Data = points
     m = sum(sizes)
     if m >= PIECE and all(c is not None and SPARSE * len(sizes) * len(c) <= m for c in cuts):
-        data = points.between(np.unique(np.concatenate(cuts)))
+        every = np.unique(np.concatenate(cuts))
+        finest = tallies[np.argmax([len(c) for c in cuts])]
+        data = points.between(every, finest.place if len(every) == max(map(len, cuts)) else None)
     if len(sizes) == 1:
         return [Sample.of(m, data, tallies)]
     if isinstance(data, Points):

@@ -12,7 +12,7 @@ import numpy as np
 
 from pacnotes._checks import Array, offers, refuse
 from pacnotes._counting.changes import changes, grid
-from pacnotes._counting.data import Data
+from pacnotes._counting.data import Data, Placer
 from pacnotes._labels import Hypothesis, predictions
 
 
@@ -22,6 +22,7 @@ class Tally:
     vectorised = False  #: whether all the hypotheses are handled at once
     listed = True  #: whether the totals hold the errors of every hypothesis
     cuts: Array | None = None  #: if known, no label changes within any (cuts[i], cuts[i + 1]]
+    place: Placer | None = None  #: a quicker way than a table to place points among the cuts
     fineness = 16  #: on [0, 1], a grid of 2^fineness steps shows every stretch of one label
 
     def __init__(self, H: Any, n_cells: int | None = None) -> None:

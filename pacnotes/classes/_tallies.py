@@ -44,9 +44,13 @@ class HistogramTally(Tally):
         super().__init__(H, H.bins)
         self.edges = np.arange(1, H.bins) / H.bins
         self.cuts: Array = np.r_[-1e-9, np.nextafter(self.edges, 0), 1]  # bins hold their left ends
+        self.place = self._place if H.bins.bit_count() == 1 else None
+
+    def _place(self, points: Array) -> Array:
+        return np.add(bins := self.bin_of(points), 1, out=bins)
 
     def bin_of(self, points: Array) -> Array:
-        if self.H.bins.bit_count() == 1:  # the product is exact
+        if self.place:  # the product with a power of 2 is exact
             found = (points * self.H.bins).astype(int)
             return np.minimum(found, self.H.bins - 1, out=found)
         return locate(self.cuts[1:-1], points)

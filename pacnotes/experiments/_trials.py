@@ -70,25 +70,26 @@ class Trials:
         cells, lengths = self.cells, np.diff(self.ends[m], prepend=0).tolist()
         if cells:
             urn, truth = Multinomial(cells.joint.T.ravel()), Sample.of(1, cells, self.tallies)
-        for start in range(0, trials, self.steps[m]):
+
+        def batch(start: int, n: int) -> Found:  # a function, so that its arrays are freed
             # Stream 0 draws the counts, 1 the points, and each learner has one more.
             root = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(row, start)))
             counting, placing, *rest = root.spawn(2 + len(self.learners))
             rngs = dict(zip(self.learners, rest, strict=True))
-            n = min(self.steps[m], trials - start)
-            found: Found = {}
-            if cells:
-                data = [cells.draw(urn, size, n, m, counting) for size in lengths]
-                parts = list(map(Sample.of, lengths, data, repeat(self.tallies)))
-                found = self._by_counts(m, parts, truth, rngs)
-                samples = cells.scatter(data, placing)
-            else:
+            if not cells:
                 samples = (self.problem.sample(m, placing) for _ in range(n))
+                return self._by_points(m, samples, rngs, advance)
+            data = [cells.draw(urn, size, n, m, counting) for size in lengths]
+            parts = list(map(Sample.of, lengths, data, repeat(self.tallies)))
+            found = self._by_counts(m, parts, truth, rngs)
             if len(found) < len(self.learners):
-                found |= self._by_points(m, samples, rngs, advance)
-            else:
-                advance(n)
-            yield slice(start, start + n), found
+                return found | self._by_points(m, cells.scatter(data, placing), rngs, advance)
+            advance(n)
+            return found
+
+        for start in range(0, trials, self.steps[m]):
+            n = min(self.steps[m], trials - start)
+            yield slice(start, start + n), batch(start, n)
 
     def _by_counts(
         self, m: int, stretches: Sequence[Sample], truth: Sample, rngs: Mapping[str, Any]

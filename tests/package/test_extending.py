@@ -1,5 +1,6 @@
 """Readers' own classes, problems and learners, and the two routes through `simulate`."""
 
+import pickle
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -158,6 +159,14 @@ def test_random_search_looks_only_at_the_hypotheses_that_it_draws():
     assert fit.index == min(asked, key=lambda i: np.sum((X > i / 10**6) != y))
     alike = pn.RandomSearch(pn.Thresholds(np.arange(10**6) / 10**6), 5).fit(X, y, rng=1)
     assert (alike.index, alike.empirical_risk) == (fit.index, fit.empirical_risk)
+
+
+@pytest.mark.parametrize(("problem", "H"), [*SETTINGS, (pn.Stripes(3), pn.Histograms(4))])
+def test_what_has_been_used_can_be_sent_to_another_process(problem, H):
+    fit = pn.ERM(H).fit(*problem.sample(40_000, 0))
+    risk = problem.risk(fit)
+    problem, fit = pickle.loads(pickle.dumps((problem, fit)))
+    assert problem.risk(fit) == risk
 
 
 def test_points_may_be_text():

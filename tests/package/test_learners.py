@@ -130,6 +130,10 @@ def test_a_large_sample_is_counted_exactly_and_split_at_random():
         brute = [np.mean(wide.predict(i, X) != y) for i in range(wide.size)]
         fit = pn.ERM(wide).fit(X, y)
         assert (fit.index, fit.empirical_risk) == (np.argmin(brute), min(brute))
+    X[-9:] = 1
+    for models in (MODELS, [*MODELS, pn.Histograms(3)], [MODELS[-1], pn.Thresholds([0.3])]):
+        fit = pn.SRM(models).fit(X, y)
+        assert fit.empirical_risk == np.mean(fit.predict(X) != y) < 0.21
     wrong = np.sum((X > 0.5) != y)
     learner, law = pn.SplitPAC(pn.Thresholds([0.5]), 0.75), stats.hypergeom(40_000, wrong, 10_000)
     held = np.array([learner.fit(X, y, seed).empirical_risk * 10_000 for seed in range(300)])
