@@ -67,6 +67,9 @@ def speed(only: str = "") -> None:
                     f"{r:.{2 if r < 1 else 1}f}×" for r in (theirs / ours, their_large / large)
                 )
                 row(race.name + " †" * race.one_pass, *times, *ratios, f"{peak:.0f}")
+    for learner, trials in [(own.best_cut, 5000), (own.small_tree, 200)] * (not only):
+        part, rest = own.share(learner, 100, trials)
+        print(f"\n{learner.__name__}: {part:.0%} of the time, and {1e6 * rest:.0f} µs a trial more")
 
 
 def size() -> None:

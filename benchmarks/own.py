@@ -1,5 +1,6 @@
 """A reader's own functions, learners, classes and problems, beside the loops that they replace."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -116,6 +117,21 @@ def extension(m: int, trials: int) -> Race:
         same_means,
         one_pass=True,
     )
+
+
+def share(learner: Any, m: int, trials: int) -> tuple[float, float]:
+    """The share of `simulate`'s time that a learner and its hypotheses take; the rest, a trial."""
+    spent = []
+
+    def timed(call: Any, *arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = call(*arguments)
+        spent.append(time.perf_counter() - start)
+        return partial(timed, result) if callable(result) else result
+
+    timed(simulated, PROBLEM, [partial(timed, learner)], m, trials)
+    total = spent.pop()
+    return sum(spent) / total, (total - sum(spent)) / trials
 
 
 def races(x: int) -> Iterator[Race]:
