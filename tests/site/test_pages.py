@@ -29,6 +29,7 @@ PICTURE = "view => (view.shadowRoot ?? view).innerHTML"
 
 
 def serious_faults(page):
+    page.evaluate("document.getAnimations().forEach(fade => fade.finish())")  # folds fade in
     options = {"resultTypes": ["violations"], "preload": False}
     context = {"include": ["article"], "exclude": ["mjx-container"]}
     found = Axe().run(page, context=context, options=options).response["violations"]
